@@ -1,0 +1,135 @@
+package graph
+
+import (
+	"slices"
+
+	"whyoom/internal/mem"
+)
+
+// A flood is a breadth-first search.
+type flood struct {
+	*Graph
+	seen   bitmap[Node]
+	queue  []Node // every node found, in order
+	done   int    // how many of them had their edges followed
+	strong bool   // leave weak edges out
+}
+
+func (g *Graph) newFlood() *flood {
+	f := &flood{Graph: g, seen: newBitmap[Node](g.arena, g.nodes), queue: mem.Make[Node](g.arena, g.nodes)[:0]}
+	f.seen.add(Root)
+	return f
+}
+
+func (f *flood) free() {
+	mem.Free(f.arena, f.seen)
+	mem.Free(f.arena, f.queue)
+}
+
+func (f *flood) add(n Node) {
+	if !f.seen.has(n) {
+		f.seen.add(n)
+		f.queue = append(f.queue, n)
+	}
+}
+
+// step follows the edges of the next node in the queue.
+func (f *flood) step() {
+	if f.done%warmAhead == 0 {
+		f.warm(f.queue[f.done:min(f.done+warmAhead, len(f.queue))])
+	}
+	at := f.start.at(uint32(f.queue[f.done]))
+	f.done++
+	traits := &f.Kinds[f.words[at]&^headerBit]
+	if f.strong && traits.WeakFirst {
+		at++
+	}
+	queue, n := f.queue[:cap(f.queue)], len(f.queue)
+	for _, target := range f.words[at+1:] {
+		if target&headerBit != 0 {
+			break
+		}
+		// Whether a target is new is a coin toss, so no branch asks.
+		queue[n] = target
+		n += int(1 - f.seen.bit(target))
+		f.seen.add(target)
+	}
+	f.queue = queue[:n]
+	f.add(traits.Implied)
+}
+
+func (g *Graph) warm(nodes []Node) {
+	var sum Word
+	for _, n := range nodes {
+		sum += g.words[g.start.at(uint32(n))]
+	}
+	keep(sum)
+}
+
+// spread adds nodes and everything they reach.
+func (f *flood) spread(from ...Node) {
+	for _, n := range from {
+		f.add(n)
+	}
+	for f.done < len(f.queue) {
+		f.step()
+	}
+}
+
+// ReachableCensus counts by kind the nodes that the roots reach.
+func (g *Graph) ReachableCensus() []int {
+	f := g.newFlood()
+	defer f.free()
+	f.spread(g.Roots...)
+	return g.census(g.nodes, func(from, to int, counts []int) {
+		for n := range f.seen.between(from, to) {
+			counts[g.Kind(n)]++
+		}
+	})
+}
+
+// Walk visits from, and then once each node that a stored edge of an entered
+// node leads to. visit says whether to enter it.
+func (g *Graph) Walk(from Node, visit func(Node) (enter bool)) {
+	f := g.newFlood()
+	defer f.free()
+	for f.add(from); f.done < len(f.queue); f.done++ {
+		if n := f.queue[f.done]; visit(n) {
+			for _, target := range g.Edges(n) {
+				f.add(target)
+			}
+		}
+	}
+}
+
+// Orphans returns as few nodes as possible that, as further roots, would make every node reachable.
+func (g *Graph) Orphans() []Node {
+	f := g.newFlood()
+	defer f.free()
+	f.spread(g.Roots...)
+	reached := len(f.queue)
+
+	// A node that starts a flood may be reached by a later one, but never by an
+	// earlier one. So going through them again, backwards, leaves the true sources.
+	starts := mem.Make[Node](g.arena, g.nodes-reached)[:0]
+	defer mem.Free(g.arena, starts)
+	for n := range Node(g.nodes) {
+		if !f.seen.has(n) {
+			starts = append(starts, n)
+			f.spread(n)
+		}
+	}
+	for _, n := range f.queue[reached:] {
+		f.seen.remove(n)
+	}
+	f.queue, f.done = f.queue[:reached], reached
+	var orphans []Node
+	for _, n := range slices.Backward(starts) {
+		if !f.seen.has(n) {
+			orphans = append(orphans, n)
+			f.spread(n)
+		}
+	}
+	slices.Reverse(orphans)
+	return orphans
+}

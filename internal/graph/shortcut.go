@@ -1,0 +1,65 @@
+package graph
+
+import "slices"
+
+// A node that two roots reach by separate paths has no dominator but Root, so
+// it can be made a root itself, after which every edge into it is ignored. The
+// nodes with most incoming edges, classes above all, are nearly always of this
+// sort, and a glance at a small part of the graph is enough to prove it.
+
+const (
+	shortcutRounds = 3
+	// A glance follows this many edges of each node, not counting those to
+	// classes, so that one large array does not use up its budget.
+	glanceWidth = 32
+)
+
+// rootsWithShortcuts returns the roots and such nodes. Each round looks at about budget edges.
+func (g *Graph) rootsWithShortcuts(budget int) []Node {
+	isClass := make(map[Node]bool, len(g.Kinds))
+	for _, traits := range g.Kinds {
+		isClass[traits.Implied] = true
+	}
+	roots := slices.Clone(g.Roots)
+	for range shortcutRounds {
+		roots = append(roots, g.glance(roots, isClass, budget)...)
+	}
+	return roots
+}
+
+// glance grows a breadth-first tree from each root, and returns the nodes where trees meet.
+func (g *Graph) glance(roots []Node, isClass map[Node]bool, budget int) (shared []Node) {
+	type mark struct {
+		root  Node
+		known bool // to be a root, or shared
+	}
+	marks := map[Node]mark{Root: {known: true}}
+	for _, root := range roots {
+		marks[root] = mark{root, true}
+	}
+	queue := slices.Clone(roots)
+	follow := func(from mark, target Node) {
+		budget--
+		switch to, seen := marks[target]; {
+		case !seen:
+			marks[target], queue = mark{root: from.root}, append(queue, target)
+		case !to.known && to.root != from.root:
+			marks[target], shared = mark{to.root, true}, append(shared, target)
+		}
+	}
+	for i := 0; i < len(queue) && budget > 0; i++ {
+		n, width := queue[i], glanceWidth
+		from := marks[n]
+		follow(from, g.Kinds[g.Kind(n)].Implied)
+		for _, target := range g.Edges(n) {
+			if !isClass[target] {
+				width--
+			}
+			if width < 0 || budget <= 0 {
+				break
+			}
+			follow(from, target)
+		}
+	}
+	return shared
+}

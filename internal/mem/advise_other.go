@@ -1,0 +1,7 @@
+//go:build !linux
+
+package mem
+
+func preferHugePages([]byte) {}
+
+func prefault([]byte) {}

@@ -1,0 +1,12 @@
+//go:build unix
+
+package mem
+
+import "golang.org/x/sys/unix"
+
+func reserve(size int) ([]byte, error) {
+	return unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+}
+
+// Munmap fails only for a block that Mmap did not return.
+func release(block []byte) { _ = unix.Munmap(block) }
