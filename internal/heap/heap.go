@@ -1,0 +1,194 @@
+// Package heap turns a heap dump into a graph of Java objects with their true
+// sizes. It follows Eclipse MAT's rules for what is an edge and what is a
+// root, which docs/numbers.md spells out.
+//
+// Only the graph and the classes stay in memory. Addresses and field values
+// are read from the file when they are asked for.
+package heap
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"whyoom/internal/graph"
+	"whyoom/internal/hprof"
+	"whyoom/internal/mem"
+)
+
+// An Object is an instance, an array or a class. Instances and arrays are
+// numbered in file order, and the boot loader and the classes follow.
+type Object = graph.Node
+
+// None is no Object: null, or an address that the dump has no record for.
+const None Object = graph.Root
+
+// A Heap is one loaded dump. It is safe for concurrent use.
+type Heap struct {
+	Header hprof.Header
+	// Version is the JVM's java.version, or empty if the dump does not say.
+	Version string
+	Layout  Layout
+	Graph   *graph.Graph
+	Classes []*Class
+	Threads []*Thread
+	// Damage lists what is wrong with the file, in file order.
+	Damage []hprof.Damage
+
+	dump       *hprof.Dump
+	arena      mem.Arena
+	blocks     []*block
+	kinds      []Kind
+	byName     map[string]*Class
+	bootLoader Object
+	rootTags   map[Object]hprof.Tag
+	threadOf   map[Object]*Thread
+	assumed    int // roots that stand in for lost ones
+
+	progress Progress
+	treeOnce sync.Once
+	tree     *graph.Tree
+	scanners sync.Pool
+	readErr  firstError
+}
+
+// A Kind is what objects of one class and one size have in common.
+type Kind struct {
+	Class  *Class
+	Elem   hprof.Type // of an array; 0 otherwise
+	Length uint32     // of an array
+	Mirror *Class     // for a class object, the class that it stands for
+}
+
+// Progress hears what is being done. total is 0 where it is unknown. It is
+// called from several goroutines.
+type Progress func(stage string, done, total int64)
+
+// Load reads a dump, whose file must stay open until the Heap is closed.
+func Load(dump *hprof.Dump, progress Progress) (*Heap, error) {
+	h := &Heap{Header: dump.Header, dump: dump, progress: progress}
+	h.scanners.New = func() any { return dump.NewScanner() }
+	if err := h.load(); err != nil {
+		h.Close()
+		return nil, err
+	}
+	return h, nil
+}
+
+func (h *Heap) load() error {
+	var runArena, indexArena mem.Arena
+	defer runArena.Close()
+	defer indexArena.Close()
+
+	found, err := scan(h.dump, &runArena, h.progress)
+	if err != nil {
+		return err
+	}
+	h.blocks, h.bootLoader = found.blocks, Object(found.objects+1)
+	h.Damage = mergeDamage(h.dump.Damage, found.damage)
+	if found.objects == 0 && len(found.classes) == 0 {
+		if len(h.Damage) > 0 {
+			return fmt.Errorf("no object could be read: %w", h.Damage[0])
+		}
+		return errors.New("the dump holds no objects")
+	}
+	names, err := readNames(h.dump, found.classes)
+	if err != nil {
+		return err
+	}
+	records := h.defineClasses(found, names)
+	h.Layout = h.inferLayout(found)
+
+	index := newIndex(&indexArena, h.blocks, h.Classes)
+	runArena.Close()
+	h.resolveClasses(records, index)
+	roots := h.resolveRoots(found.roots, names, index)
+	if h.Graph, err = h.link(index, found.references); err != nil {
+		return err
+	}
+	indexArena.Close()
+	h.Graph.Roots = roots
+	h.Version = h.readVersion()
+	h.setSizes()
+	if h.Incomplete() {
+		h.AssumeAllLive()
+	}
+	return nil
+}
+
+// mergeDamage puts damage in file order. A cut shows both between and inside
+// the segments, and the second says nothing new.
+func mergeDamage(between, inside []hprof.Damage) []hprof.Damage {
+	all := slices.Concat(inside, between)
+	slices.SortStableFunc(all, func(a, b hprof.Damage) int { return cmp.Compare(a.Offset, b.Offset) })
+	return slices.CompactFunc(all, func(a, b hprof.Damage) bool { return a.Offset == b.Offset && a.Lossy == b.Lossy })
+}
+
+// Close frees the Heap's memory. Its Graph and Tree must not be used afterwards.
+func (h *Heap) Close() { h.arena.Close() }
+
+// Incomplete reports whether records were lost. Roots may be among them, so
+// objects that nothing refers to then count as roots.
+func (h *Heap) Incomplete() bool {
+	return slices.ContainsFunc(h.Damage, func(d hprof.Damage) bool { return d.Lossy })
+}
+
+// AssumeAllLive makes roots of the objects that nothing refers to. It replaces
+// the Tree, so nothing else may be using the Heap.
+func (h *Heap) AssumeAllLive() {
+	if h.tree != nil {
+		h.tree.Free()
+	}
+	h.tree, h.treeOnce = nil, sync.Once{}
+	orphans := h.Graph.Orphans()
+	h.Graph.Roots, h.assumed = append(h.Graph.Roots, orphans...), h.assumed+len(orphans)
+}
+
+// AssumedRoots counts the roots that AssumeAllLive added.
+func (h *Heap) AssumedRoots() int { return h.assumed }
+
+// Tree returns the dominator tree, which the first call computes.
+func (h *Heap) Tree() *graph.Tree {
+	h.treeOnce.Do(func() {
+		h.progress("Finding what retains what", 0, 0)
+		h.tree = h.Graph.Dominators()
+	})
+	return h.tree
+}
+
+// Kinds describes the Graph's kinds. The first is that of None, and has no class.
+func (h *Heap) Kinds() []Kind { return h.kinds }
+
+// KindOf returns the kind of o.
+func (h *Heap) KindOf(o Object) Kind { return h.kinds[h.Graph.Kind(o)] }
+
+// ClassOf returns the class of o, or nil for None.
+func (h *Heap) ClassOf(o Object) *Class { return h.KindOf(o).Class }
+
+// BootLoader returns the invented object that stands for the JVM's own class loader.
+func (h *Heap) BootLoader() Object { return h.bootLoader }
+
+// Err returns the first error that reading values from the file has met. The
+// methods that read return empty values instead, so check it before trusting a result.
+func (h *Heap) Err() error { return h.readErr.get() }
+
+type firstError struct {
+	mu  sync.Mutex
+	err error
+}
+
+func (f *firstError) set(err error) {
+	if err != nil {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.err = cmp.Or(f.err, err)
+	}
+}
+
+func (f *firstError) get() error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.err
+}

@@ -1,0 +1,75 @@
+package heap
+
+import (
+	"maps"
+	"slices"
+
+	"whyoom/internal/hprof"
+)
+
+// RootKind says why o is a root, and is empty if the dump does not name it as one.
+func (h *Heap) RootKind(o Object) string { return h.rootTags[o].RootName() }
+
+// RootCount counts the objects that the dump names as roots.
+func (h *Heap) RootCount() int { return len(h.rootTags) }
+
+// ThreadOf returns the thread whose Thread object is o, or nil.
+func (h *Heap) ThreadOf(o Object) *Thread { return h.threadOf[o] }
+
+// resolveRoots sets the threads and returns the roots. A local is no root of
+// its own but belongs to its thread, so that threads retain their locals.
+func (h *Heap) resolveRoots(records []rootRecord, names names, index *index) (roots []Object) {
+	h.rootTags, h.threadOf = map[Object]hprof.Tag{}, map[Object]*Thread{}
+	add := func(o Object, tag hprof.Tag) {
+		if _, known := h.rootTags[o]; !known && o != None {
+			h.rootTags[o] = tag
+			roots = append(roots, o)
+		}
+	}
+	stacks := newStacks(names)
+	threads := map[uint32]*Thread{}
+	sticky := false
+	for _, record := range records {
+		o := index.find(record.object)
+		switch thread := threads[record.thread]; record.tag {
+		case hprof.RootThread:
+			if thread = h.threadOf[o]; thread == nil {
+				thread = &Thread{Object: o, Frames: stacks.take(record.number)}
+				h.Threads = append(h.Threads, thread)
+			}
+			threads[record.thread] = thread
+			if record.object == 0 { // a thread with no object yet; 0 is also the boot loader's address
+				add(h.bootLoader, hprof.RootUnknown)
+			}
+			if add(o, record.tag); o != None {
+				h.rootTags[o], h.threadOf[o] = record.tag, thread
+			}
+		case hprof.RootJavaFrame, hprof.RootJNILocal, hprof.RootNativeStack, hprof.RootThreadBlock:
+			if thread != nil && o != None {
+				thread.addLocal(o, record.number)
+			}
+			if thread == nil || thread.Object == None {
+				add(o, record.tag)
+			}
+		default:
+			sticky = sticky || record.tag == hprof.RootStickyClass
+			add(o, record.tag)
+		}
+	}
+	if !sticky || h.Incomplete() {
+		for _, class := range h.Classes {
+			if class.Loader == h.bootLoader && !class.IsArray() {
+				add(class.Object, hprof.RootStickyClass)
+			}
+		}
+	}
+	// Stack traces come before the heap, so they outlive the loss of the roots.
+	if h.Incomplete() {
+		for _, serial := range slices.Sorted(maps.Keys(stacks.traces)) {
+			if frames := stacks.take(serial); len(frames) > 0 {
+				h.Threads = append(h.Threads, &Thread{Frames: frames})
+			}
+		}
+	}
+	return roots
+}

@@ -1,0 +1,131 @@
+package heap
+
+import "whyoom/internal/hprof"
+
+// setSizes gives each kind its shallow size.
+func (h *Heap) setSizes() {
+	exact := packer{h.Layout, grouped, h.JDK(), map[*Class]placement{}}
+	switch {
+	case h.byName[ClassClass].declares("classData"): // came with JDK 15, as the new packing did
+		exact.packing = holesFilled
+	case exact.jdk < 8 && h.Header.IDSize == 4:
+		exact.packing = summed // Android, or the hprof agent: nothing better is known
+	}
+	for k, kind := range h.kinds[1:] {
+		h.Graph.Kinds[k+1].Size = exact.size(kind)
+	}
+	if exact.packing == grouped && h.Layout.ReferenceSize == 4 {
+		h.agreeWithMAT()
+	}
+}
+
+// agreeWithMAT undoes corrections that do not matter. On the usual JVM up to
+// JDK 14, MAT is wrong only about a handful of the JDK's own classes, and
+// people check one tool's totals against the other's.
+func (h *Heap) agreeWithMAT() {
+	const negligibleBytes, negligibleShare = 8 << 10, 0.009
+	rough := packer{h.Layout, summed, 0, map[*Class]placement{}}
+	roughSizes := map[int]uint64{}
+	var total, affected uint64
+	for k, count := range h.Graph.Census() {
+		kind, size := h.kinds[k], h.Graph.Kinds[k].Size
+		if total += uint64(count) * size; count == 0 || kind.Class.Loader != h.bootLoader {
+			continue
+		}
+		if roughSize := rough.size(kind); roughSize != size && uint64(count)*(size-roughSize) < negligibleBytes {
+			roughSizes[k], affected = roughSize, affected+uint64(count)*size
+		}
+	}
+	if affected < negligibleBytes || float64(affected) < negligibleShare*float64(total) {
+		for k, size := range roughSizes {
+			h.Graph.Kinds[k].Size = size
+		}
+	}
+}
+
+func (p *packer) size(kind Kind) uint64 {
+	var size uint64
+	switch {
+	case kind.Mirror != nil:
+		for _, static := range kind.Mirror.Statics {
+			size += uint64(static.Type.Size(p.ReferenceSize))
+		}
+	case kind.Elem != 0:
+		size = uint64(p.arrayBase) + uint64(kind.Length)*uint64(kind.Elem.Size(p.ReferenceSize))
+	default:
+		// Length counts bytes here, and only for a record that its class does not describe.
+		size = uint64(p.place(kind.Class).size) + uint64(kind.Length)
+	}
+	return roundUp(size, uint64(p.Alignment))
+}
+
+// hiddenTraits is what takes room in an instance but is not in the dump.
+type hiddenTraits struct {
+	from, to        int     // JDKs; 0 is open
+	unlessField     string  // the class has none of this if it declares that field
+	injected        []Field // fields that the JVM adds
+	contended       bool    // the class is @Contended
+	contendedFields []string
+}
+
+func pointers(names ...string) (fields []Field) {
+	for _, name := range names {
+		fields = append(fields, Field{name, hprof.Long})
+	}
+	return fields
+}
+
+const concurrent = "java.util.concurrent."
+
+// hidden comes from HotSpot's javaClasses.hpp and the annotations in the JDK's sources.
+var hidden = map[string][]hiddenTraits{
+	LoaderClass:                {{from: 8, injected: pointers("loader_data")}},
+	"java.lang.Module":         {{injected: pointers("module_entry")}},
+	"java.lang.InternalError":  {{from: 14, injected: []Field{{"during_unsafe_access", hprof.Boolean}}}},
+	"java.lang.StackFrameInfo": {{injected: []Field{{"version", hprof.Short}}}},
+	"java.lang.VirtualThread":  {{from: 24, injected: pointers("objectWaiter")}},
+	ThreadClass: {
+		{from: 8, to: 18, contendedFields: []string{"threadLocalRandomSeed", "threadLocalRandomProbe", "threadLocalRandomSecondarySeed"}},
+		{from: 19, injected: []Field{
+			{"jvmti_thread_state", hprof.Long}, {"jvmti_VTMS_transition_disable_count", hprof.Int},
+			{"jvmti_is_in_VTMS_transition", hprof.Boolean}, {"jfr_epoch", hprof.Short},
+		}},
+	},
+	"java.lang.invoke.MemberName": {
+		{from: 8, to: 9, injected: append(pointers("vmtarget", "vmindex"), Field{"vmloader", hprof.Object})},
+		{from: 10, injected: pointers("vmindex")},
+	},
+	"java.lang.invoke.ResolvedMethodName": {
+		{unlessField: "vmholder", injected: append(pointers("vmtarget"), Field{"vmholder", hprof.Object})},
+		{injected: pointers("vmtarget")},
+	},
+	"java.lang.invoke.MethodHandleNatives$CallSiteContext": {
+		{to: 11, injected: pointers("vmdependencies")},
+		{injected: pointers("vmdependencies", "last_cleanup")},
+	},
+	"java.lang.invoke.CallSite":                  {{from: 21, unlessField: "context", injected: pointers("vmdependencies", "last_cleanup")}},
+	concurrent + "atomic.Striped64$Cell":         {{contended: true}},
+	concurrent + "ConcurrentHashMap$CounterCell": {{contended: true}},
+	concurrent + "Exchanger$Node":                {{from: 8, to: 23, contended: true}},
+	concurrent + "Exchanger$Slot":                {{from: 24, contended: true}},
+	concurrent + "ForkJoinPool": {
+		{from: 8, to: 8, contended: true},
+		{from: 9, contendedFields: []string{"ctl", "parallelism"}},
+	},
+	concurrent + "ForkJoinPool$WorkQueue": {
+		{from: 8, to: 16, contended: true},
+		{from: 17, to: 18, contendedFields: []string{"top", "source", "nsteals"}},
+		{from: 19, to: 21, contendedFields: []string{"top", "source", "nsteals", "access", "phase"}},
+		{from: 22, contendedFields: []string{"top", "source", "nsteals", "phase", "stackPred", "parking"}},
+	},
+	concurrent + "SubmissionPublisher$BufferedSubscription": {{contended: true, contendedFields: []string{"demand", "waiting"}}},
+}
+
+func hiddenTraitsOf(c *Class, jdk int) hiddenTraits {
+	for _, traits := range hidden[c.Name] {
+		if jdk >= traits.from && (traits.to == 0 || jdk <= traits.to) && !c.declares(traits.unlessField) {
+			return traits
+		}
+	}
+	return hiddenTraits{}
+}

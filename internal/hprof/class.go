@@ -1,0 +1,49 @@
+package hprof
+
+// A Class is a ClassDump record.
+type Class struct {
+	ID, Super, Loader ID
+	Statics           []Static
+	Fields            []Field // declared by this class alone, in the order of their values
+}
+
+// A Field is a field's declaration.
+type Field struct {
+	Name ID // of a string
+	Type Type
+}
+
+// A Static is a static field and its value.
+type Static struct {
+	Field
+	Bits uint64
+}
+
+func (s *Scanner) readClass() *Class {
+	class := &Class{ID: s.id()}
+	s.u4() // stack trace
+	class.Super, class.Loader = s.id(), s.id()
+	s.take(4*s.idSize + 4) // signers, protection domain, two reserved slots, instance size
+	for n := s.u2(); n > 0 && s.intact(); n-- {
+		s.u2() // a constant pool entry, which only the hprof agent writes
+		s.take(s.readType().Size(s.idSize))
+	}
+	for n := s.u2(); n > 0 && s.intact(); n-- {
+		field := Field{s.id(), s.readType()}
+		class.Statics = append(class.Statics, Static{field, DecodeValue(s.take(field.Type.Size(s.idSize)))})
+	}
+	for n := s.u2(); n > 0 && s.intact(); n-- {
+		class.Fields = append(class.Fields, Field{s.id(), s.readType()})
+	}
+	return class
+}
+
+func (s *Scanner) intact() bool { return !s.short && s.damage == nil }
+
+func (s *Scanner) readType() Type {
+	t := Type(s.u1())
+	if t.Size(s.idSize) == 0 && s.intact() {
+		s.fail("illegal field type %d in a class", byte(t))
+	}
+	return t
+}

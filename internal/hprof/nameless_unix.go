@@ -1,0 +1,20 @@
+//go:build unix
+
+package hprof
+
+import "os"
+
+const tempVariable = "TMPDIR"
+
+// createNameless makes a private file that vanishes however the process ends.
+func createNameless() (*os.File, error) {
+	file, err := os.CreateTemp("", "whyoom-")
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Remove(file.Name()); err != nil {
+		file.Close()
+		return nil, err
+	}
+	return file, nil
+}
