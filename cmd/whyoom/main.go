@@ -1,0 +1,12 @@
+// Whyoom finds out why a JVM ran out of memory.
+package main
+
+import (
+	"os"
+
+	"whyoom/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Run(os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
+}

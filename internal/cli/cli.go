@@ -1,0 +1,119 @@
+// Package cli is the command line: it reads flags, opens files, asks the
+// other packages, and writes their reports.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"whyoom/internal/mem"
+	"whyoom/internal/report"
+)
+
+// Streams are the program's standard streams.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// Exit statuses.
+const (
+	statusDone    = 0
+	statusNotDone = 1
+	statusUsage   = 2
+	statusFailure = 3
+)
+
+// A workError is a command's failure to do its work. Any other error is wrong usage.
+type workError struct{ error }
+
+// errFailureFound ends `diagnose --exit-code` with its own status, and no message.
+var errFailureFound = errors.New("the evidence shows a failure")
+
+// Run runs a command line, without the program's name, and returns the exit status.
+func Run(args []string, streams Streams) (status int) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case mem.Exhausted:
+			streams.warn("%v; a dump takes about 24 bytes for each object and 4 for each reference", cause)
+			status = statusNotDone
+		default:
+			panic(cause)
+		}
+	}()
+	root := newRoot(streams)
+	root.SetArgs(append([]string{}, args...))
+	command, err := root.ExecuteC()
+	switch {
+	case err == nil:
+		return statusDone
+	case errors.Is(err, errFailureFound):
+		return statusFailure
+	case errors.As(err, new(workError)):
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			streams.warn("%s", line)
+		}
+		return statusNotDone
+	}
+	streams.warn("%v", err)
+	fmt.Fprintf(streams.Err, "Run '%s --help' for usage.\n", command.CommandPath())
+	return statusUsage
+}
+
+func (s Streams) warn(format string, args ...any) {
+	fmt.Fprintln(s.Err, "whyoom:", report.Visible(fmt.Sprintf(format, args...)))
+}
+
+func newRoot(streams Streams) *cobra.Command {
+	root := newDiagnose(streams)
+	root.Use = "whyoom [PATH...]"
+	root.Short = "Find out why a JVM ran out of memory"
+	root.Long = "whyoom names the area that failed, what filled it, and what to change.\n'whyoom PATH...' is short for 'whyoom diagnose PATH...'."
+	root.Example = "  whyoom demo\n  whyoom heap.hprof\n  whyoom heap histogram heap.hprof --top 10"
+	root.Args = func(command *cobra.Command, args []string) error {
+		// A word that is neither a command nor a file is more likely a slip of the former.
+		if len(args) > 0 && args[0] != standardInput && !strings.ContainsAny(args[0], `./\`) {
+			if _, err := os.Stat(args[0]); err != nil {
+				return unknownCommand(command, "command or file", args[0])
+			}
+		}
+		return nil
+	}
+	diagnose := root.RunE
+	root.RunE = func(command *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return command.Help()
+		}
+		return diagnose(command, args)
+	}
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetIn(streams.In)
+	root.SetOut(streams.Out)
+	root.SetErr(streams.Err)
+	root.AddCommand(newDiagnose(streams), newDemo(streams), newHeap(streams))
+	return root
+}
+
+func unknownCommand(parent *cobra.Command, what, name string) error {
+	parent.SuggestionsMinimumDistance = 2
+	if similar := parent.SuggestionsFor(name); len(similar) > 0 {
+		return fmt.Errorf("no %s %q; did you mean %q?", what, name, similar[0])
+	}
+	return fmt.Errorf("no %s %q", what, name)
+}
+
+// takes checks the number of arguments, and answers with the command's usage line.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("usage: %s", command.UseLine())
+		}
+		return nil
+	}
+}

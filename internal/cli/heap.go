@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"whyoom/internal/heap"
+	"whyoom/internal/hprof"
+	"whyoom/internal/report"
+	"whyoom/internal/survey"
+)
+
+func newHeap(streams Streams) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "heap",
+		Short: "Dig into a heap dump",
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return unknownCommand(command, "heap command", args[0])
+			}
+			return command.Help()
+		},
+	}
+	command.AddCommand(
+		newSummary(streams), newHistogram(streams), newDominators(streams), newSuspects(streams),
+		newPaths(streams), newObject(streams), newThreads(streams), newLoaders(streams),
+	)
+	return command
+}
+
+func newSummary(streams Streams) *cobra.Command {
+	return heapCommand[survey.Summary]{
+		Command: &cobra.Command{Use: "summary DUMP", Short: "Totals, and the JVM's object layout", Args: takes(1, 1)},
+		parse:   always(func(h *heap.Heap, _ survey.Options) survey.Summary { return survey.Summarize(h) }),
+		view:    report.Summary,
+	}.build(streams)
+}
+
+func newHistogram(streams Streams) *cobra.Command {
+	command := &cobra.Command{
+		Use: "histogram DUMP", Short: "Objects and bytes by class, package or loader", Args: takes(1, 1),
+		Long: "Counts the live objects by class, package or loader. A row's retained size is what would be\n" +
+			"freed without all its objects and classes, so rows overlap.",
+	}
+	by := command.Flags().String("by", string(survey.ByClass), "group by `WHAT`: class, package or loader")
+	order := command.Flags().String("sort", string(survey.ByShallow), "sort by `COLUMN`: shallow, retained or objects")
+	match := command.Flags().String("match", "", "show only the rows whose name contains `TEXT`, in any case")
+	parse := func([]string) (question[survey.Histogram], error) {
+		query := survey.HistogramQuery{By: survey.Grouping(*by), Sort: survey.Order(*order), Match: *match}
+		if !slices.Contains([]survey.Grouping{survey.ByClass, survey.ByPackage, survey.ByLoader}, query.By) {
+			return nil, fmt.Errorf("--by %s: use class, package or loader", *by)
+		}
+		if !slices.Contains([]survey.Order{survey.ByShallow, survey.ByRetained, survey.ByObjects}, query.Sort) {
+			return nil, fmt.Errorf("--sort %s: use shallow, retained or objects", *order)
+		}
+		return func(h *heap.Heap, options survey.Options) (survey.Histogram, error) {
+			return survey.NewHistogram(h, query, options), nil
+		}, nil
+	}
+	return heapCommand[survey.Histogram]{Command: command, top: 25, parse: parse, view: report.Histogram}.build(streams)
+}
+
+func newDominators(streams Streams) *cobra.Command {
+	command := &cobra.Command{
+		Use: "dominators DUMP [ADDRESS]", Short: "The largest objects, or what one object retains", Args: takes(1, 2),
+		Long: "Lists the top level of the dominator tree, or the objects that only ADDRESS keeps alive.",
+	}
+	parse := func(args []string) (question[survey.Dominators], error) {
+		addresses, err := parseAddresses(args)
+		var parent *heap.Address
+		if len(addresses) > 0 {
+			parent = &addresses[0]
+		}
+		return func(h *heap.Heap, options survey.Options) (survey.Dominators, error) {
+			return survey.NewDominators(h, parent, options)
+		}, err
+	}
+	return heapCommand[survey.Dominators]{Command: command, top: 25, values: true, parse: parse, view: report.Dominators}.build(streams)
+}
+
+func newSuspects(streams Streams) *cobra.Command {
+	return heapCommand[survey.Suspects]{
+		Command: &cobra.Command{Use: "suspects DUMP", Short: "The fields and locals that hold most memory", Args: takes(1, 1)},
+		top:     5, parse: always(survey.NewSuspects), view: report.Suspects,
+	}.build(streams)
+}
+
+func newPaths(streams Streams) *cobra.Command {
+	command := &cobra.Command{
+		Use: "paths DUMP ADDRESS|CLASS", Short: "What keeps an object, or a class's instances, alive", Args: takes(2, 2),
+		Long: "Shows the shortest strong path from a root through each of an object's referrers. For a class,\n" +
+			"it merges the shortest paths to all its instances.",
+		Example: "  whyoom heap paths heap.hprof 0x7c0a41f28\n  whyoom heap paths heap.hprof 'java.util.HashMap$Node'",
+	}
+	parse := func(args []string) (question[survey.Paths], error) {
+		if !startsWithDigit.MatchString(args[0]) {
+			return func(h *heap.Heap, options survey.Options) (survey.Paths, error) {
+				return survey.MergedPaths(h, hprof.SourceName(args[0]), options)
+			}, nil
+		}
+		addresses, err := parseAddresses(args)
+		return func(h *heap.Heap, options survey.Options) (survey.Paths, error) {
+			return survey.PathsTo(h, addresses[0], options)
+		}, err
+	}
+	return heapCommand[survey.Paths]{Command: command, top: 5, parse: parse, view: report.Paths}.build(streams)
+}
+
+var startsWithDigit = regexp.MustCompile(`^\s*\d`)
+
+func newObject(streams Streams) *cobra.Command {
+	command := &cobra.Command{
+		Use: "object DUMP ADDRESS...", Short: "An object's fields, with their values", Args: takes(2, math.MaxInt),
+		Long: "Shows objects' fields, or arrays' first elements. The output includes the text of strings.",
+	}
+	parse := func(args []string) (question[survey.Objects], error) {
+		addresses, err := parseAddresses(args)
+		return func(h *heap.Heap, options survey.Options) (survey.Objects, error) {
+			return survey.NewObjects(h, addresses, options)
+		}, err
+	}
+	return heapCommand[survey.Objects]{Command: command, top: 25, parse: parse, view: report.Objects}.build(streams)
+}
+
+func newThreads(streams Streams) *cobra.Command {
+	return heapCommand[survey.Threads]{
+		Command: &cobra.Command{Use: "threads DUMP", Short: "Stacks, with what each frame's locals retain", Args: takes(1, 1)},
+		top:     25, values: true, parse: always(survey.NewThreads), view: report.Threads,
+	}.build(streams)
+}
+
+func newLoaders(streams Streams) *cobra.Command {
+	return heapCommand[survey.Loaders]{
+		Command: &cobra.Command{Use: "loaders DUMP", Short: "Class loaders, and classes loaded more than once", Args: takes(1, 1)},
+		top:     25, parse: always(survey.NewLoaders), view: report.Loaders,
+	}.build(streams)
+}
+
+// parseAddresses takes hexadecimal with or without 0x, as other tools print it.
+func parseAddresses(args []string) (addresses []heap.Address, err error) {
+	for _, arg := range args {
+		address, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(arg)), "0x"), 16, 64)
+		if err != nil {
+			return nil, fmt.Errorf("%q is not an address; write one as 0x7c0a41f28", arg)
+		}
+		addresses = append(addresses, heap.Address(address))
+	}
+	return addresses, nil
+}

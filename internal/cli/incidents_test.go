@@ -1,0 +1,130 @@
+package cli_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"whyoom/internal/hprof/hproftest"
+	"whyoom/internal/testenv"
+)
+
+type verdict struct{ Area, Kind, Culprit string }
+
+func verdictOn(t *testing.T, dump string) verdict {
+	t.Helper()
+	return decode[struct{ Verdict verdict }](t, "diagnose", dump).Verdict
+}
+
+// incidents has what each case of Incidents.java must be found to be: the
+// kind, and a pattern for the report. Some workers can die before the dump is written.
+var incidents = map[string]struct{ kind, report string }{
+	"map":           {"leak", `Holder   static field Incidents.byId -> HashMap with [\d,]+ entries\n.*mostly Incidents.Order`},
+	"locked-map":    {"leak", `Holder   static field Incidents.byId -> HashMap with [\d,]+ entries`},
+	"two-indexes":   {"leak", `Incidents.(timeline|byId) -> (?s:.*)also held by static field Incidents.(byId|timeline)`},
+	"linked-list":   {"leak", `Holder   static field Incidents.audit -> LinkedList with [\d,]+ entries\n.*mostly Incidents.Order`},
+	"queue":         {"backlog", `Holder   static field Incidents.outbox -> ConcurrentLinkedQueue with \d+,\d+ entries`},
+	"set":           {"leak", `Holder   static field Incidents.seen -> HashSet with [\d,]+ entries\n.*mostly String`},
+	"buffers":       {"leak", `Holder   static field Incidents.uploads -> ArrayList with \d+ entries\n.*mostly byte\[\]`},
+	"builder":       {"leak", `Holder   static field Incidents.transcript -> StringBuilder`},
+	"nested":        {"leak", `static field Incidents.APP(?s:.*)Billing.invoices -> Collections.SynchronizedMap with [\d,]+ entries`},
+	"chain":         {"leak", `Holder   static field Incidents.newest -> Incidents.Link\n.*first of \d+,\d+ linked`},
+	"double-chain":  {"leak", `Holder   static field Incidents.journal(?s:.*)Journal.(first|last) -> Incidents.Link\n.*first of \d+,\d+ linked`},
+	"tree":          {"leak", `Holder   static field Incidents.index -> Incidents.Branch\n.*first of \d+,\d+ linked`},
+	"one-key":       {"leak", `Holder   static field Incidents.byRegion -> HashMap with 2 entries\n.*an entry -> ArrayList with \d+,\d+ entries`},
+	"sessions":      {"leak", `Incidents.sessions -> ConcurrentHashMap with 500 entries(?s:.*)Session.history -> ArrayList(?s:.*)mostly Incidents.Order`},
+	"executor":      {"backlog", `Incidents.mailer(?s:.*)workQueue -> LinkedBlockingQueue with [\d,]+ entries\n.*FutureTask of Incidents.Job`},
+	"local":         {"leak", `Holder   thread "main", local variable in Incidents.main\S+ -> ArrayList with [\d,]+ entries`},
+	"request":       {"huge-request", `Holder   thread "main", local variable in Incidents.exportAll\S+ -> LinkedHashMap`},
+	"workers":       {"concurrent-requests", `local variable in Incidents.buildReport\S+ -> ArrayList.*\n.*largest of ([5-9]\d|100) like it`},
+	"few-workers":   {"concurrent-requests", `local variable in Incidents.buildReport\S+ -> ArrayList.*\n.*largest of [3-6] like it`},
+	"thread-locals": {"leak", `thread-local Incidents.PENDING -> ArrayList.*\n.*largest of ([5-9]\d|100) like it.*(9\d%|>99%)(?s:.*)remove\(\)`},
+	"plugin":        {"leak", `Holder   static field Incidents.Plugin.results -> ArrayList`},
+	"huge-array":    {"huge-allocation", `one allocation in Incidents.readUpload`},
+	"loaders":       {"leak", `(Metaspace|PermGen) exhausted(?s:.*)classes named Incidents.Plugin, in [\d,]+ class loaders`},
+}
+
+// fail runs an incident until its first OutOfMemoryError, and returns the dump.
+func fail(t *testing.T, version int, classes, incident string, flags ...string) string {
+	dump := filepath.Join(t.TempDir(), "dump")
+	limits := []string{"-Xmx32m"}
+	if incident == "loaders" {
+		limits = []string{"-Xmx256m", "-XX:MaxMetaspaceSize=16m"}
+	}
+	end := "-XX:+ExitOnOutOfMemoryError"
+	if version == 7 {
+		end, limits = "-XX:OnOutOfMemoryError=kill -9 %p", []string{limits[0], "-XX:MaxPermSize=16m", "-XX:+UseSerialGC"}
+	}
+	args := append(append(limits, flags...), "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath="+dump, end, "-cp", classes, "Incidents", incident)
+	output, _ := testenv.FindJDK(t, version).Command("java", args...).CombinedOutput()
+	if _, err := os.Stat(dump); err != nil {
+		t.Fatalf("the JVM wrote no dump:\n%s", output)
+	}
+	return dump
+}
+
+func compileIncidents(t *testing.T) string {
+	return testenv.FindJDK(t, 7).Compile(filepath.Join("testdata", "Incidents.java"))
+}
+
+func TestRealIncidents(t *testing.T) {
+	classes := compileIncidents(t)
+	for _, version := range []int{7, 8, 11, 17, 21, 25} {
+		for name, want := range incidents {
+			t.Run(fmt.Sprint(version, " ", name), func(t *testing.T) {
+				t.Parallel()
+				dump := fail(t, version, classes, name)
+				report, v := run(dump).out, verdictOn(t, dump)
+				if v.Kind != want.kind || (v.Area == "heap") == (name == "loaders") || !regexp.MustCompile(want.report).MatchString(report) {
+					t.Errorf("area %s and kind %s; want %s and a match for %s:\n%s", v.Area, v.Kind, want.kind, want.report, report)
+				}
+				if strings.Contains(report, secret) {
+					t.Errorf("the report shows a string:\n%s", report)
+				}
+			})
+		}
+	}
+}
+
+// Up to JDK 17 the roots come last, so every one of these cuts loses them.
+func TestCutIncidentsStillNameTheHolder(t *testing.T) {
+	classes := compileIncidents(t)
+	for _, version := range []int{8, 11, 17, 21, 25} {
+		for name, holder := range map[string]string{
+			"map": "Incidents.byId", "linked-list": "Incidents.audit", "chain": "Incidents.newest", "local": "local variable in Incidents.main",
+		} {
+			t.Run(fmt.Sprint(version, " ", name), func(t *testing.T) {
+				t.Parallel()
+				whole, _ := os.ReadFile(fail(t, version, classes, name, "-XX:+UseG1GC"))
+				for _, percent := range []int{75, 99} {
+					cut := hproftest.Save(t, whole[:len(whole)*percent/100])
+					run(cut).mustSay(t, 0, "Java heap exhausted", "At offset", "too low")
+					if v := verdictOn(t, cut); !strings.Contains(v.Culprit, holder) {
+						t.Errorf("at %d%% the culprit is %q, want %s", percent, v.Culprit, holder)
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestADumpThatWasAskedForIsNoAlarm(t *testing.T) {
+	classes := compileIncidents(t)
+	for version, options := range map[int][]string{8: nil, 17: {"-gz=1"}, 25: {"-gz=1", "-all"}} {
+		for name, holder := range map[string]string{"healthy": "static field Incidents.byId -> HashMap with 100,000 entries", "idle": ""} {
+			t.Run(fmt.Sprint(version, " ", name), func(t *testing.T) {
+				t.Parallel()
+				jdk, dump := testenv.FindJDK(t, version), filepath.Join(t.TempDir(), "dump")
+				pid := jdk.Serve("-Xmx256m", "-cp", classes, "Incidents", name)
+				jdk.Run("jcmd", append(append([]string{pid, "GC.heap_dump"}, options...), dump)...)
+				run("diagnose", dump, "--exit-code").mustSay(t, 0, "No failure", "Largest")
+				if got, want := verdictOn(t, dump), (verdict{"none", "none", holder}); got != want {
+					t.Errorf("the verdict is %+v, want %+v", got, want)
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package diagnose
+
+import (
+	"regexp"
+	"slices"
+
+	"whyoom/internal/graph"
+	"whyoom/internal/heap"
+	"whyoom/internal/holder"
+	"whyoom/internal/survey"
+	"whyoom/internal/trail"
+)
+
+// A Dump is what the rules know of a heap dump. It outlives the heap.
+type Dump struct {
+	Path       string
+	Number     int // among the dumps in its file, from 1
+	Condition  survey.Condition
+	Incomplete bool
+	Version    string
+	JDK        int
+
+	Objects int
+	Live    uint64
+	Limit   uint64 // 0 if unknown
+	Holders []holder.Holder
+	Failure *Failure // nil if no thread ran out of memory
+
+	Classes int
+	// Family is the most numerous set of classes whose names differ only in a counter.
+	Family Family
+}
+
+// A Failure is the thread that ran out of memory.
+type Failure struct {
+	Thread string        // "" if its name is lost
+	Frames []*heap.Frame // innermost first, without the error's constructor
+	// Bystander says that its stack has nothing to do with the largest holder.
+	Bystander bool
+}
+
+// A Family is classes that were generated or loaded again and again.
+type Family struct {
+	Pattern string
+	Classes int
+	Loaders int
+	Example heap.Address
+}
+
+const maxHolders = 3
+
+// Examine gathers the facts from a heap, whose roots it may add to.
+func Examine(path string, number int, h *heap.Heap) Dump {
+	d := examine(path, number, h)
+	if fullness, known := d.fullness(); d.Failure == nil || !known || fullness > nearlyEmpty || !mostlyUnreachable(h, d) {
+		return d
+	}
+	// The JVM collected just before it failed, so what is left should be alive.
+	// Some roots are in no dump, such as JDK 21's parked virtual threads.
+	h.AssumeAllLive()
+	if all := examine(path, number, h); all.share() >= 0.5 && len(all.Holders[0].Contents) > 0 && all.Holders[0].Similar == 1 {
+		return all
+	}
+	return d
+}
+
+func mostlyUnreachable(h *heap.Heap, d Dump) bool {
+	var all uint64
+	for k, count := range h.Graph.Census() {
+		all += uint64(count) * h.Graph.Kinds[k].Size
+	}
+	return all-d.Live > d.Limit/2
+}
+
+func examine(path string, number int, h *heap.Heap) Dump {
+	tree := h.Tree()
+	d := Dump{
+		Path: path, Number: number, Condition: survey.ConditionOf(h), Incomplete: h.Incomplete(), Version: h.Version, JDK: h.JDK(),
+		Objects: tree.Len() - 1, Live: tree.Retained(graph.Top), Limit: h.MaxHeap(),
+		Holders: holder.Find(h, maxHolders), Classes: len(h.Classes),
+	}
+	if d.Live > d.Limit+d.Limit/8 { // so the estimate was wrong
+		d.Limit = 0
+	}
+	if i := slices.IndexFunc(h.Threads, (*heap.Thread).Failed); i >= 0 {
+		thread := h.Threads[i]
+		d.Failure, d.Family = &Failure{Frames: thread.Frames[1:]}, largestFamily(h)
+		if thread.Object != heap.None {
+			d.Failure.Thread = trail.SubjectOf(h, thread.Object).ThreadName()
+			d.Failure.Bystander = len(d.Holders) > 0 && !d.Incomplete && !touches(thread, d.Holders[0])
+		}
+	}
+	return d
+}
+
+// touches reports whether a thread was running the holder's code, or had a part of it in hand.
+func touches(thread *heap.Thread, h holder.Holder) bool {
+	steps := h.Trail
+	if h.Inner != nil {
+		steps = slices.Concat(steps, h.Inner.Trail)
+	}
+	return slices.ContainsFunc(steps, func(step trail.Step) bool {
+		owner := step.Owner
+		if step.Frame != nil {
+			owner = step.Frame.Class
+		}
+		return step.Object == thread.Object ||
+			slices.ContainsFunc(thread.Locals, func(l heap.Local) bool { return l.Object == step.Object }) ||
+			!heap.IsPlatformClass(owner) && slices.ContainsFunc(thread.Frames, func(f *heap.Frame) bool { return f.Class == owner })
+	})
+}
+
+var counter = regexp.MustCompile(`[+./]?0x[0-9a-f]+|[0-9a-f]*\d[0-9a-f_]*`)
+
+func largestFamily(h *heap.Heap) (largest Family) {
+	families := map[string][]*heap.Class{}
+	for _, class := range h.Classes {
+		pattern := counter.ReplaceAllString(class.Name, "*")
+		if families[pattern] = append(families[pattern], class); len(families[pattern]) > largest.Classes {
+			largest = Family{Pattern: pattern, Classes: len(families[pattern])}
+		}
+	}
+	members, loaders := families[largest.Pattern], map[heap.Object]bool{}
+	for _, class := range members {
+		loaders[class.Loader] = true
+	}
+	largest.Loaders, largest.Example = len(loaders), h.Address(members[len(members)/2].Loader)
+	return largest
+}
+
+// fullness is the live heap's share of the limit, and false if that is unknown.
+func (d Dump) fullness() (float64, bool) {
+	return float64(d.Live) / float64(max(d.Limit, 1)), d.Limit > 0 && !d.Incomplete
+}
+
+// share is the largest holder's share of the live heap.
+func (d Dump) share() float64 {
+	if len(d.Holders) == 0 || d.Holders[0].Scattered {
+		return 0
+	}
+	return float64(d.Holders[0].Bytes) / float64(d.Live)
+}
+
+// ownFrame returns the failing thread's innermost frame outside the JDK, or its innermost, or nil.
+func (f *Failure) ownFrame() *heap.Frame {
+	if len(f.Frames) == 0 {
+		return nil
+	}
+	return f.Frames[max(0, slices.IndexFunc(f.Frames, func(frame *heap.Frame) bool { return !heap.IsPlatformClass(frame.Class) }))]
+}

@@ -1,0 +1,87 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"whyoom/internal/area"
+	"whyoom/internal/trail"
+	"whyoom/internal/words"
+)
+
+const (
+	stepsShown      = 8
+	otherStepsShown = 3
+	// A further holder is shown beside the culprit from this share of the heap on.
+	worthMention = 0.1
+)
+
+// blameHolder is the verdict that the largest holder filled the heap.
+func (d Dump) blameHolder(kind Kind, story, fix string) Verdict {
+	confidence := Medium
+	switch top := d.Holders[0]; {
+	case top.Trail[0].Root == trail.AssumedRoot:
+		confidence = Low
+	case d.share() >= 0.5:
+		confidence = High
+	}
+	return Verdict{
+		Area: area.Heap, Kind: kind, Confidence: confidence, Summary: "Java heap exhausted: " + story,
+		Culprit: d.Holders[0].Name(), Fix: fix, Evidence: d.holderEvidence("Holder", worthMention), Next: d.pathsToHolder(),
+	}
+}
+
+// holderEvidence describes the largest holder, and further ones with at least that share.
+func (d Dump) holderEvidence(label string, share float64) (evidence []Evidence) {
+	for i, h := range d.Holders {
+		if i == 0 {
+			evidence = append(evidence, Evidence{label, h.Lines(d.Live, stepsShown), d.Path})
+		} else if float64(h.Bytes) >= share*float64(d.Live) {
+			evidence = append(evidence, Evidence{"Also", h.Lines(d.Live, otherStepsShown), d.Path})
+		}
+	}
+	return evidence
+}
+
+func (d Dump) pathsToHolder() []string {
+	if len(d.Holders) == 0 {
+		return d.command("histogram")
+	}
+	return d.command("paths", d.Holders[0].Trail.Last().Address.String())
+}
+
+func (d Dump) command(name string, args ...string) []string {
+	command := append([]string{"whyoom", "heap", name, d.Path}, args...)
+	if d.Number > 1 {
+		command = append(command, "--dump", strconv.Itoa(d.Number))
+	}
+	return command
+}
+
+// background is the evidence that every verdict on a dump ends with.
+func (d Dump) background() (evidence []Evidence) {
+	if f := d.Failure; f != nil {
+		lines := []string{"OutOfMemoryError in " + cmp.Or(f.Thread, "a thread whose name is lost")}
+		if frame := f.ownFrame(); frame != nil {
+			lines[0] += ", at " + frame.String()
+		}
+		if fullness, known := d.fullness(); f.Bystander && d.share() >= dominantShare && (!known || fullness > nearlyEmpty) {
+			lines = append(lines, "Its stack trace shows a bystander, not the holder.")
+		}
+		evidence = append(evidence, Evidence{"Error", lines, d.Path})
+	}
+
+	size := fmt.Sprintf("%s live in %s", words.Bytes(d.Live), words.Plural(d.Objects, "object"))
+	if d.Limit > 0 {
+		size += fmt.Sprintf(", %s of a limit of about %s", words.Percent(d.Live, d.Limit), words.Bytes(d.Limit))
+	}
+	if d.Version != "" {
+		size += "; Java " + d.Version
+	}
+	evidence = append(evidence, Evidence{"Heap", []string{size}, d.Path})
+	if d.Condition.Truncated {
+		evidence = append(evidence, Evidence{"Damage", d.Condition.Lines(), d.Path})
+	}
+	return evidence
+}

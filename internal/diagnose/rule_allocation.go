@@ -1,0 +1,44 @@
+package diagnose
+
+import (
+	"whyoom/internal/area"
+	"whyoom/internal/words"
+)
+
+const (
+	// A growing array can fail with the heap a quarter full: the old copy and
+	// the new must both fit, often into one generation.
+	nearlyEmpty = 0.35
+	// A holder with this share of the limit is large enough to have been that array.
+	growingShare = 0.1
+)
+
+// hugeAllocation applies when the heap had room to spare, so that only a very
+// large request can have failed. That object is in no dump.
+func hugeAllocation(d Dump) (Verdict, bool) {
+	fullness, known := d.fullness()
+	confidence := High
+	switch {
+	case known && fullness < nearlyEmpty && (d.share()*fullness < growingShare || d.Failure.Bystander || d.Holders[0].Bytes < idleHeap/4):
+	case known && fullness < 0.6 && d.share() < dominantShare:
+		confidence = Medium
+	case !known && !d.Incomplete && d.Live < idleHeap && d.share() < dominantShare:
+		confidence = Low
+	default:
+		return Verdict{}, false
+	}
+	culprit := "one allocation, by a thread with no Java frames"
+	if frame := d.Failure.ownFrame(); frame != nil {
+		culprit = "one allocation in " + frame.String()
+		if innermost := d.Failure.Frames[0]; innermost != frame {
+			culprit += ", through " + innermost.Class + "." + innermost.Method
+		}
+	}
+	reason := "Only " + words.Bytes(d.Live) + " was in use, so the request itself was too large. A dump cannot show its size."
+	return Verdict{
+		Area: area.Heap, Kind: HugeAllocation, Confidence: confidence,
+		Summary: "Java heap exhausted: one huge allocation", Culprit: culprit,
+		Fix:      "Check the size that this code asks for, and process the data in pieces. Raise -Xmx only if it needs that much at once.",
+		Evidence: []Evidence{{"Culprit", []string{culprit, reason}, d.Path}}, Next: d.command("threads"),
+	}, true
+}

@@ -1,0 +1,34 @@
+package diagnose
+
+import (
+	"slices"
+	"strings"
+
+	"whyoom/internal/trail"
+)
+
+// leak applies when a long-lived holder has filled the heap.
+func leak(d Dump) (Verdict, bool) {
+	top := d.Holders[0]
+	var fix string
+	switch main := top.Main(); {
+	case slices.ContainsFunc(top.Trail, isThreadLocalMap):
+		fix = "Call remove() on this thread-local when each task ends, since pooled threads live on."
+	case top.Links > 1:
+		fix = "Bound this chain, or unlink what is finished with."
+	case main.Entries == nil:
+		fix = "Let go of this object when it is finished with, or keep it from growing."
+	case strings.HasSuffix(main.Class, "Map") || strings.HasSuffix(main.Class, "Hashtable"):
+		fix = "Bound this map or remove finished entries."
+	default:
+		fix = "Bound this collection or remove finished entries."
+	}
+	if top.AlsoHeldBy != nil {
+		fix += " Remove them from both holders."
+	}
+	return d.blameHolder(Leak, "a leak", fix+" A larger -Xmx only delays the failure."), true
+}
+
+func isThreadLocalMap(step trail.Step) bool {
+	return step.Class == "java.lang.ThreadLocal$ThreadLocalMap"
+}

@@ -1,0 +1,140 @@
+package holder
+
+import (
+	"cmp"
+	"slices"
+
+	"whyoom/internal/graph"
+	"whyoom/internal/heap"
+	"whyoom/internal/hprof"
+)
+
+// A heavy is a position that retains at least heavyShare of the heap.
+type heavy struct {
+	pos      graph.Pos
+	kind     heap.Kind
+	bytes    uint64
+	depth    int
+	children []*heavy // largest first
+}
+
+// Only a chain is deeper than this, and its head is what matters.
+const maxDepth = 300
+
+// A child that has this much of its parent's bytes is where to look next.
+const mostOfParent = 0.7
+
+// A point is where memory accumulates.
+type point struct {
+	pos       graph.Pos
+	recursive []*heap.Class // the classes that it is a chain or a tree of
+}
+
+// explore returns the points, and the crowds among everything that is not in one.
+func (f *finder) explore() (points []point, crowds []*crowd) {
+	owners, heavies := f.tree.NewSet(), f.tree.NewSet()
+	var visit func(*heavy)
+	visit = func(n *heavy) {
+		heavies.Add(n.pos)
+		if n.pos != graph.Top && !f.isThread(n.pos) {
+			if recursive := recursionFrom(n); recursive != nil || f.accumulates(n) {
+				points = append(points, point{n.pos, recursive})
+				return
+			}
+		}
+		rest := n.bytes
+		for _, child := range n.children {
+			visit(child)
+			rest -= child.bytes
+		}
+		if rest >= f.share(crowdShare) {
+			owners.Add(n.pos)
+		}
+	}
+	visit(f.heavyTree())
+
+	gathering := f.newGathering()
+	for p := range f.tree.Children(owners) {
+		switch {
+		case heavies.Has(p):
+		case f.tree.Dominator(p) == graph.Top && f.isThread(p):
+			owners.Add(p) // threads are alike, but what they hold is not
+		default:
+			gathering.add(p, f.tree.Kind(p))
+		}
+	}
+	for _, c := range gathering.crowds() {
+		if c.bytes >= f.share(crowdShare) {
+			crowds = append(crowds, c)
+		}
+	}
+	return points, crowds
+}
+
+func (f *finder) isThread(p graph.Pos) bool {
+	return f.classes[f.tree.Kind(p)].thread && f.ThreadOf(f.tree.Node(p)) != nil
+}
+
+func (f *finder) heavyTree() *heavy {
+	top := &heavy{pos: graph.Top, bytes: f.total}
+	nodes, open := map[graph.Pos]*heavy{graph.Top: top}, f.tree.NewSet(graph.Top)
+	threshold := f.share(heavyShare)
+	for p := range f.tree.Children(open) {
+		if bytes := f.tree.Retained(p); bytes >= threshold {
+			parent := nodes[f.tree.Dominator(p)]
+			nodes[p] = &heavy{pos: p, kind: f.KindOf(f.tree.Node(p)), bytes: bytes, depth: parent.depth + 1}
+			if parent.children = append(parent.children, nodes[p]); nodes[p].depth < maxDepth {
+				open.Add(p)
+			}
+		}
+	}
+	for _, n := range nodes {
+		slices.SortStableFunc(n.children, func(a, b *heavy) int { return cmp.Compare(b.bytes, a.bytes) })
+	}
+	return top
+}
+
+// accumulates reports whether n is large through many things rather than one or a few different ones.
+func (f *finder) accumulates(n *heavy) bool {
+	if len(n.children) == 0 {
+		return true
+	}
+	if !f.classes[f.tree.Kind(n.pos)].container || n.children[0].hasMostOf(n) {
+		return false
+	}
+	var covered uint64
+	alike := true
+	for _, child := range n.children {
+		covered += child.bytes
+		alike = alike && child.kind.Class == n.children[0].kind.Class && child.kind.Mirror == nil
+	}
+	return alike || covered < n.bytes/2
+}
+
+func (n *heavy) hasMostOf(parent *heavy) bool {
+	return float64(n.bytes) >= mostOfParent*float64(parent.bytes)
+}
+
+// recursionFrom returns the classes that repeat below n, if n is the head of a
+// chain or the root of a tree whose memory is spread along it.
+func recursionFrom(n *heavy) []*heap.Class {
+	class := n.kind.Class
+	if n.kind.Elem == hprof.Object || n.kind.Mirror != nil || class.IsCollection() {
+		return nil
+	}
+	// One map's node may lead to another map's, which makes no chain.
+	unbroken := heap.IsPlatformClass(class.Name)
+	var repeating, between []*heap.Class
+	last, end := n, n
+	for len(end.children) > 0 {
+		if end = end.children[0]; end.kind.Class == class {
+			last, repeating, between = end, append(repeating, append(between, class)...), nil
+		} else if between = append(between, end.kind.Class); unbroken {
+			break
+		}
+	}
+	if last.hasMostOf(n) && end.depth < maxDepth {
+		return nil
+	}
+	return repeating
+}

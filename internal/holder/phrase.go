@@ -1,0 +1,117 @@
+package holder
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"whyoom/internal/trail"
+	"whyoom/internal/words"
+)
+
+// Main returns the step that a fix would be about: the holder, or the collection inside its entries.
+func (h Holder) Main() trail.Step {
+	if h.Inner != nil && h.Inner.Trail.Last().Entries != nil {
+		return h.Inner.Trail.Last()
+	}
+	return h.Trail.Last()
+}
+
+// Name says in one line where the holder is.
+func (h Holder) Name() string {
+	if h.Scattered {
+		return h.scatter()
+	}
+	lines := shorten(h.Trail.Lines(), 4)
+	if h.Inner != nil {
+		lines = append(lines, shorten(steps(h.Inner.Trail), 3)...)
+	}
+	name := strings.Join(lines, ", ")
+	if len(h.Candidates) > 0 {
+		name += "; perhaps held by " + strings.Join(h.Candidates, " or ")
+	}
+	return name
+}
+
+// Lines describes the holder of part of a heap of total bytes, with at most maxSteps lines of path.
+func (h Holder) Lines(total uint64, maxSteps int) []string {
+	lines := shorten(h.Trail.Lines(), maxSteps)
+	size := fmt.Sprintf("%s, %s of the live heap", words.Bytes(h.Bytes), words.Percent(h.Bytes, total))
+	if h.Shared > 0 || h.Inferred {
+		size = "about " + size
+	}
+	if h.Scattered {
+		lines[0] = "for example, " + lines[0]
+		lines = slices.Insert(lines, 0, h.scatter())
+	} else if h.Similar > 1 {
+		size = fmt.Sprintf("the largest of %s like it, which together hold %s", words.Count(h.Similar), size)
+	}
+	if h.Links > 1 {
+		size = fmt.Sprintf("the first of %s linked %s objects; %s", words.Count(h.Links), words.Class(h.Trail.Last().Class), size)
+	}
+	lines = append(lines, size+mostly(h.Contents, h.Bytes))
+
+	if in := h.Inner; in != nil {
+		inner := shorten(steps(in.Trail), maxSteps/2+1)
+		inner[0] = "inside, " + inner[0]
+		lines = append(lines, inner...)
+		size := words.Bytes(in.Bytes)
+		if in.Similar > 1 {
+			size = fmt.Sprintf("the largest of %s like it, which together hold %s", words.Count(in.Similar), size)
+		}
+		lines = append(lines, size+mostly(in.Contents, in.Bytes))
+	}
+	switch {
+	case h.AlsoHeldBy != nil:
+		lines = append(lines, "the same objects are also held by "+strings.Join(shorten(h.AlsoHeldBy.Lines(), 3), ", "))
+	case h.Shared > h.Bytes/10:
+		lines = append(lines, "about "+words.Bytes(h.Shared)+" of that is referred to from elsewhere too")
+	}
+	if len(h.Candidates) > 0 {
+		lines = append(lines, "perhaps held by "+strings.Join(h.Candidates, " or "))
+	}
+	return lines
+}
+
+func (h Holder) scatter() string {
+	return words.Plural(h.Similar, words.Class(h.Trail.Last().Class)+" object") + ", held in many different places"
+}
+
+func steps(t trail.Trail) []string {
+	lines := make([]string, len(t))
+	for i, step := range t {
+		lines[i] = step.String()
+	}
+	return lines
+}
+
+// shorten keeps the first line and the last few.
+func shorten(lines []string, most int) []string {
+	if most = max(most, 3); len(lines) <= most {
+		return lines
+	}
+	gap := "(" + words.Plural(len(lines)-most+1, "more step") + ")"
+	return slices.Concat(lines[:1], []string{gap}, lines[len(lines)-most+2:])
+}
+
+func mostly(contents []Content, total uint64) string {
+	if len(contents) == 0 || contents[0].Bytes < total/10 {
+		return ""
+	}
+	describe := func(c Content) string {
+		class := words.Class(c.Class)
+		if c.Of != "" {
+			class += " of " + words.Class(c.Of)
+		}
+		return fmt.Sprintf("%s (%s, %s)", class, words.Plural(c.Objects, "object"), words.Bytes(c.Bytes))
+	}
+	if contents[0].Bytes >= total/2 {
+		return "; mostly " + describe(contents[0])
+	}
+	contents = contents[:min(len(contents), 2)]
+	parts := make([]string, len(contents))
+	for i, c := range contents {
+		parts[i] = describe(c)
+	}
+	return "; full of " + strings.Join(parts, " and ")
+}

@@ -1,0 +1,160 @@
+package holder
+
+import (
+	"cmp"
+	"slices"
+
+	"whyoom/internal/graph"
+	"whyoom/internal/heap"
+	"whyoom/internal/trail"
+)
+
+// A router finds the path that explains why an object is alive, which is often
+// not the shortest. A thread that fails while adding to a static map has the
+// map and its table in local variables, and may hold its lock. So sources are
+// tried in turn: static fields, threads' fields, locals from the outermost
+// frame in, any other root, and only then weak references.
+type router struct {
+	heap *heap.Heap
+	sources
+	paths    *graph.Paths
+	turns    []func()                    // what is left to try
+	threadOf map[heap.Object]heap.Object // of the sources that a thread refers to
+}
+
+// sources are where a router starts.
+type sources struct {
+	classes []heap.Object
+	threads []*heap.Thread
+	roots   []heap.Object
+	avoid   heap.Object
+}
+
+func newRouter(h *heap.Heap, from sources) *router {
+	r := &router{heap: h, sources: from}
+	r.restart(false)
+	return r
+}
+
+func (r *router) restart(followWeak bool) {
+	r.free()
+	r.paths, r.threadOf = r.heap.Graph.NewPaths(followWeak), map[heap.Object]heap.Object{}
+	r.paths.Avoid(r.avoid)
+	for _, thread := range r.heap.Threads {
+		r.paths.Avoid(thread.Object)
+	}
+	r.paths.Start(r.classes...)
+	r.turns = []func(){r.startThreadFields, r.queueLocals, func() { r.paths.Start(r.roots...) }}
+	if !followWeak && r.avoid == heap.None {
+		r.turns = append(r.turns, func() { r.restart(true) })
+	}
+}
+
+func (r *router) free() {
+	if r.paths != nil {
+		r.paths.Free()
+		r.paths = nil
+	}
+}
+
+// A grip is a thread's reference to an object.
+type grip struct {
+	thread, object heap.Object
+	rank           int
+}
+
+func (r *router) startGrips(grips []grip) {
+	var sources []heap.Object
+	for _, g := range grips {
+		if _, known := r.threadOf[g.object]; !known && !r.paths.Found(g.object) {
+			r.threadOf[g.object], sources = g.thread, append(sources, g.object)
+		}
+	}
+	r.paths.Start(sources...)
+}
+
+func (r *router) startThreadFields() {
+	var grips []grip
+	for _, thread := range r.threads {
+		if thread.Object != heap.None {
+			edges := r.heap.Graph.Edges(thread.Object) // the locals are last
+			for _, o := range edges[:max(0, len(edges)-len(thread.Locals))] {
+				grips = append(grips, grip{thread: thread.Object, object: o})
+			}
+			grips = append(grips, grip{thread: thread.Object, object: r.heap.ClassOf(thread.Object).Object})
+		}
+	}
+	r.startGrips(grips)
+}
+
+// queueLocals makes a turn for each rank of local.
+func (r *router) queueLocals() {
+	var grips []grip
+	for _, thread := range r.threads {
+		for _, local := range thread.Locals {
+			if thread.Object != heap.None && !r.paths.Found(local.Object) {
+				grips = append(grips, grip{thread.Object, local.Object, thread.Rank(local)})
+			}
+		}
+	}
+	slices.SortStableFunc(grips, func(a, b grip) int { return cmp.Compare(a.rank, b.rank) })
+	var turns []func()
+	for len(grips) > 0 {
+		n := 1
+		for n < len(grips) && grips[n].rank == grips[0].rank {
+			n++
+		}
+		alike := grips[:n]
+		turns, grips = append(turns, func() { r.startGrips(alike) }), grips[n:]
+	}
+	r.turns = append(turns, r.turns...)
+}
+
+// search goes on until enough says so, or there is nothing left to try.
+func (r *router) search(enough func() bool) {
+	for !r.paths.Run(enough) && len(r.turns) > 0 {
+		turn := r.turns[0]
+		r.turns = r.turns[1:]
+		turn()
+	}
+}
+
+// reach searches until that many of the targets are found, or limit objects are, if that is not 0.
+func (r *router) reach(targets []heap.Object, wanted, limit int) []graph.Visit {
+	r.search(func() bool {
+		found := 0
+		for _, o := range targets {
+			if r.paths.Found(o) {
+				found++
+			}
+		}
+		return found >= wanted || limit > 0 && r.paths.Len() > limit
+	})
+	return r.paths.Visits(targets...)
+}
+
+func (r *router) trail(v graph.Visit) trail.Trail {
+	path := r.paths.Path(v)
+	if thread, ok := r.threadOf[path[0]]; ok {
+		path = slices.Insert(path, 0, thread)
+	}
+	return trail.Simplify(r.heap, trail.Describe(r.heap, path))
+}
+
+// meet is commonHolder. It gives up after limit objects, if that is not 0.
+func (r *router) meet(c *crowd, limit int) (trail.Trail, float64) {
+	sample := make([]heap.Object, len(c.sample))
+	for i, p := range c.sample {
+		sample[i] = r.heap.Tree().Node(p)
+	}
+	visits := r.reach(sample, (3*len(c.sample)+3)/4, limit)
+	if len(visits) < len(c.sample)/2 {
+		return nil, 0
+	}
+	for _, share := range []float64{0.8, 0.4} {
+		if at, count := r.paths.Meet(visits, max(2, int(share*float64(len(visits))))); count > 0 {
+			return r.trail(at), float64(count) / float64(len(visits))
+		}
+	}
+	return nil, 0
+}

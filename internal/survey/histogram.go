@@ -1,0 +1,159 @@
+package survey
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"whyoom/internal/graph"
+	"whyoom/internal/heap"
+	"whyoom/internal/trail"
+)
+
+// A Grouping is what a histogram's rows stand for.
+type Grouping string
+
+// The groupings.
+const (
+	ByClass   Grouping = "class"
+	ByPackage Grouping = "package"
+	ByLoader  Grouping = "loader"
+)
+
+// An Order is the column that a histogram is sorted by.
+type Order string
+
+// The orders.
+const (
+	ByShallow  Order = "shallow"
+	ByRetained Order = "retained"
+	ByObjects  Order = "objects"
+)
+
+// A HistogramQuery says which histogram is wanted.
+type HistogramQuery struct {
+	By    Grouping
+	Sort  Order
+	Match string // keeps the rows whose name contains it, in any case
+}
+
+// A Histogram is the reachable objects by group. One of its lists is set.
+type Histogram struct {
+	By       Grouping       `json:"by"`
+	Classes  []HistogramRow `json:"classes,omitzero"`
+	Packages []HistogramRow `json:"packages,omitzero"`
+	Loaders  []HistogramRow `json:"loaders,omitzero"`
+	Total    int            `json:"total"` // rows before the list was cut
+	Bytes    uint64         `json:"bytes"` // of the whole heap
+}
+
+// Rows returns whichever list is set.
+func (h Histogram) Rows() []HistogramRow { return slices.Concat(h.Classes, h.Packages, h.Loaders) }
+
+// A HistogramRow is a class, a package or a loader.
+type HistogramRow struct {
+	Class   string        `json:"class,omitempty"`
+	Package string        `json:"package,omitempty"`
+	Loader  string        `json:"loader,omitempty"`
+	Address *heap.Address `json:"address,omitempty"` // of the class or the loader
+	Objects int           `json:"objects"`
+	Shallow uint64        `json:"shallow"`
+	// Retained is what would be freed without the row's objects and its classes.
+	Retained uint64 `json:"retained"`
+
+	reachable bool
+}
+
+// Name returns the name of the class, package or loader.
+func (r HistogramRow) Name() string { return cmp.Or(r.Class, r.Package, r.Loader) }
+
+// NewHistogram counts the heap by group.
+func NewHistogram(h *heap.Heap, query HistogramQuery, options Options) Histogram {
+	rows, rowOf := histogramRows(h, query.By)
+	result := Histogram{By: query.By}
+	groupsOf := make([][]graph.Group, len(h.Kinds()))
+	for k, count := range h.Graph.ReachableCensus() {
+		if count == 0 {
+			continue
+		}
+		kind, bytes := h.Kinds()[k], uint64(count)*h.Graph.Kinds[k].Size
+		row := &rows[rowOf[kind.Class]]
+		row.Objects, row.Shallow, result.Bytes = row.Objects+count, row.Shallow+bytes, result.Bytes+bytes
+		groupsOf[k] = []graph.Group{rowOf[kind.Class]}
+		if kind.Mirror != nil {
+			groupsOf[k], rows[rowOf[kind.Mirror]].reachable = append(groupsOf[k], rowOf[kind.Mirror]), true
+		}
+	}
+	for i, retained := range h.Graph.RetainedByGroup(len(rows), groupsOf) {
+		rows[i].Retained = retained
+	}
+
+	rows = slices.DeleteFunc(rows, func(r HistogramRow) bool {
+		return !r.reachable || !strings.Contains(strings.ToLower(r.Name()), strings.ToLower(query.Match))
+	})
+	slices.SortStableFunc(rows, func(a, b HistogramRow) int {
+		return cmp.Or(cmp.Compare(b.value(query.Sort), a.value(query.Sort)), cmp.Compare(b.Retained, a.Retained), cmp.Compare(a.Name(), b.Name()))
+	})
+	result.Total = len(rows)
+	switch rows = limited(rows, options.Top); query.By {
+	case ByPackage:
+		result.Packages = rows
+	case ByLoader:
+		result.Loaders = rows
+	default:
+		result.Classes = rows
+	}
+	return result
+}
+
+func (r HistogramRow) value(order Order) uint64 {
+	switch order {
+	case ByRetained:
+		return r.Retained
+	case ByObjects:
+		return uint64(r.Objects)
+	}
+	return r.Shallow
+}
+
+func histogramRows(h *heap.Heap, by Grouping) (rows []HistogramRow, rowOf map[*heap.Class]graph.Group) {
+	type key struct {
+		object heap.Object
+		name   string
+	}
+	rowOf, known := make(map[*heap.Class]graph.Group, len(h.Classes)), map[key]graph.Group{}
+	for _, class := range h.Classes {
+		k := key{object: class.Object}
+		if by == ByPackage {
+			k = key{name: packageOf(class.Name)}
+		} else if by == ByLoader {
+			k = key{object: class.Loader}
+		}
+		if _, ok := known[k]; !ok {
+			row := HistogramRow{Package: k.name}
+			if by != ByPackage {
+				row.Address = new(h.Address(k.object))
+			}
+			if by == ByLoader {
+				row.Loader = trail.SubjectOf(h, k.object).String()
+			} else if by == ByClass {
+				row.Class = class.Name
+			}
+			known[k], rows = graph.Group(len(rows)), append(rows, row)
+		}
+		rowOf[class] = known[k]
+	}
+	return rows, rowOf
+}
+
+// hiddenSuffix is what some JVMs put after the name of a lambda's class, with a slash that reads as a dot.
+var hiddenSuffix = regexp.MustCompile(`\.(0x[0-9a-f]+|\d+)(\[\])*$`)
+
+func packageOf(class string) string {
+	class = hiddenSuffix.ReplaceAllString(class, "")
+	if dot := strings.LastIndexByte(class, '.'); dot > 0 {
+		return class[:dot]
+	}
+	return "(no package)"
+}

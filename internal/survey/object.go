@@ -1,0 +1,117 @@
+package survey
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"whyoom/internal/graph"
+	"whyoom/internal/heap"
+	"whyoom/internal/hprof"
+)
+
+// Objects is the objects that were asked for, values and all.
+type Objects struct {
+	Objects []Object `json:"objects"`
+}
+
+// An Object is everything that the dump says of one object.
+type Object struct {
+	Sized
+	Reachable bool          `json:"reachable"`
+	Root      string        `json:"root,omitempty"`
+	Dominator *heap.Address `json:"dominator"` // null at the top level
+	// Fields are an instance's fields, a class's static fields, or an array's first elements.
+	Fields []Field `json:"fields"`
+}
+
+// A Field is a value in an object.
+type Field struct {
+	Name  string `json:"name"`
+	Owner string `json:"owner,omitempty"`
+	Type  string `json:"type"`
+	// Value is a number, a boolean, a character, an address or null. NaN and the infinities are strings.
+	Value  any    `json:"value"`
+	Target *Sized `json:"target,omitempty"`
+}
+
+// textLength is how much of a string that was asked for is shown, unless all is.
+const textLength = 10_000
+
+// NewObjects describes the objects at the addresses.
+func NewObjects(h *heap.Heap, addresses []heap.Address, options Options) (Objects, error) {
+	objects, err := find(h, addresses...)
+	if err != nil {
+		return Objects{}, err
+	}
+	values, mentioned := make([][]heap.Value, len(objects)), slices.Clone(objects)
+	for i, o := range objects {
+		values[i] = valuesOf(h, o, options.Top)
+		for _, v := range values[i] {
+			mentioned = append(mentioned, v.Target)
+		}
+	}
+	tree := h.Tree()
+	at := tree.Find(mentioned...)
+
+	result := Objects{make([]Object, len(objects))}
+	for i, o := range objects {
+		object := Object{Sized: sized(h, o, at[o], false), Reachable: at[o] != graph.Top, Root: h.RootKind(o), Fields: []Field{}}
+		if object.Text = textOf(h, o, textLength); options.Top == 0 {
+			object.Text = textOf(h, o, math.MaxInt32)
+		}
+		if above := tree.Dominator(at[o]); above != graph.Top {
+			object.Dominator = new(h.Address(tree.Node(above)))
+		}
+		for _, v := range values[i] {
+			field := Field{Name: v.Name, Type: v.Type.String(), Value: plain(v)}
+			if v.Owner != nil {
+				field.Owner = v.Owner.Name
+			}
+			if v.Target != heap.None {
+				field.Target = new(sized(h, v.Target, at[v.Target], true))
+			}
+			object.Fields = append(object.Fields, field)
+		}
+		result.Objects[i] = object
+	}
+	return result, nil
+}
+
+func valuesOf(h *heap.Heap, o heap.Object, top int) []heap.Value {
+	values := h.Fields(o)
+	for i, element := range h.Elements(o) {
+		if top > 0 && len(values) == top {
+			break
+		}
+		if element.Type != hprof.Object || element.Bits != 0 {
+			element.Name = "[" + strconv.Itoa(i) + "]"
+			values = append(values, element)
+		}
+	}
+	return values
+}
+
+func plain(v heap.Value) any {
+	switch v.Type {
+	case hprof.Object:
+		if v.Bits == 0 {
+			return nil
+		}
+		return heap.Address(v.Bits)
+	case hprof.Boolean:
+		return v.Bits != 0
+	case hprof.Char:
+		return string(rune(v.Bits))
+	case hprof.Float, hprof.Double:
+		switch f := v.Float(); {
+		case math.IsNaN(f) || math.IsInf(f, 0):
+			return strconv.FormatFloat(f, 'g', -1, 64)
+		case v.Type == hprof.Float:
+			return float32(f)
+		default:
+			return f
+		}
+	}
+	return v.Int()
+}

@@ -1,0 +1,80 @@
+// Package survey answers the plain questions about a heap: how large, which
+// classes, which objects, which threads and loaders, and what leads to them.
+// Its results are values, ready to be shown or written as JSON.
+package survey
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"whyoom/internal/graph"
+	"whyoom/internal/heap"
+	"whyoom/internal/trail"
+)
+
+// Options are common to the questions.
+type Options struct {
+	Top        int  // the length of lists; 0 means all
+	ShowValues bool // show the text of strings
+}
+
+func limited[T any](list []T, top int) []T {
+	if list == nil {
+		return []T{} // [] in JSON, not null
+	}
+	if top > 0 && len(list) > top {
+		return list[:top]
+	}
+	return list
+}
+
+func sortDescending[T any, N cmp.Ordered](list []T, by func(T) N) {
+	slices.SortStableFunc(list, func(a, b T) int { return cmp.Compare(by(b), by(a)) })
+}
+
+// A Sized is an object and its sizes.
+type Sized struct {
+	trail.Subject
+	Shallow  uint64  `json:"shallow"`
+	Retained uint64  `json:"retained"`
+	Text     *string `json:"text,omitempty"` // of a string, where values are shown
+}
+
+// previewLength is how much of a string a list shows.
+const previewLength = 100
+
+// sized describes o, which is at p, or unreachable if that is Top.
+func sized(h *heap.Heap, o heap.Object, p graph.Pos, showValues bool) Sized {
+	s := Sized{Subject: trail.SubjectOf(h, o), Shallow: h.Graph.Size(o)}
+	if p != graph.Top {
+		s.Retained = h.Tree().Retained(p)
+	}
+	if showValues {
+		s.Text = textOf(h, o, previewLength)
+	}
+	return s
+}
+
+func textOf(h *heap.Heap, o heap.Object, limit int) *string {
+	text, ok := h.Text(o, limit+1)
+	if !ok {
+		return nil
+	}
+	if runes := []rune(text); len(runes) > limit {
+		text = string(runes[:limit]) + "…"
+	}
+	return &text
+}
+
+// find returns the objects at the addresses, or an error for the first that has none.
+func find(h *heap.Heap, addresses ...heap.Address) ([]heap.Object, error) {
+	found := h.Find(addresses...)
+	objects := make([]heap.Object, len(addresses))
+	for i, address := range addresses {
+		if objects[i] = found[address]; objects[i] == heap.None {
+			return nil, fmt.Errorf("the dump has no object at %s; addresses differ from dump to dump", address)
+		}
+	}
+	return objects, nil
+}

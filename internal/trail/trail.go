@@ -1,0 +1,147 @@
+// Package trail describes a path through the heap in a programmer's terms:
+// fields, local variables and collections instead of edges.
+package trail
+
+import (
+	"fmt"
+	"strings"
+
+	"whyoom/internal/heap"
+)
+
+// A Subject is an object as reports show it. It holds no value from the heap
+// but a thread's or a loader's name.
+type Subject struct {
+	Object  heap.Object  `json:"-"`
+	Address heap.Address `json:"address"`
+	Class   string       `json:"class"`
+	// ClassOf is the class that a java.lang.Class object stands for.
+	ClassOf string `json:"class_object_of,omitempty"`
+	Name    string `json:"name,omitempty"`
+	Entries *int   `json:"entries,omitempty"` // of a collection or an object array
+	Length  *int   `json:"length,omitempty"`  // of an array
+}
+
+// SubjectOf describes o.
+func SubjectOf(h *heap.Heap, o heap.Object) Subject {
+	kind := h.KindOf(o)
+	s := Subject{Object: o, Address: h.Address(o), Class: kind.Class.Name, Name: h.NameOf(o)}
+	if o == h.BootLoader() {
+		s.Name = "boot"
+	}
+	if kind.Mirror != nil {
+		s.ClassOf = kind.Mirror.Name
+	}
+	if entries, ok := h.Entries(o); ok {
+		s.Entries = &entries
+	}
+	if kind.Elem != 0 {
+		s.Length = new(int(kind.Length))
+	}
+	return s
+}
+
+// A Step is an object on a path, and how the one before refers to it.
+type Step struct {
+	Via   heap.Via    `json:"via"`
+	Owner string      `json:"owner,omitempty"` // the class that declares Field
+	Field string      `json:"field,omitempty"`
+	Index *int        `json:"index,omitempty"`
+	Frame *heap.Frame `json:"frame,omitempty"`
+	Root  string      `json:"root,omitempty"` // why the first object is a root
+	Weak  bool        `json:"weak,omitempty"`
+	// Skipped counts the objects left out before this one, in a long chain.
+	Skipped int `json:"skipped,omitempty"`
+	Subject
+}
+
+// Ways to reach a step that are not references.
+const (
+	// ViaRoot is the first step's.
+	ViaRoot heap.Via = "root"
+	// ViaEntry leads from a collection to a key, a value or an element.
+	ViaEntry heap.Via = "entry"
+)
+
+// A Trail is a path that starts at a root.
+type Trail []Step
+
+// AssumedRoot is the Root of an object that is taken to be alive though nothing in the dump refers to it.
+const AssumedRoot = "assumed"
+
+const (
+	longestRun   = 4  // of objects of one class that is shown in full
+	longestTrail = 60 // steps; the middle of a longer one is left out
+)
+
+// Describe explains each edge of a path, and leaves out the middle of long chains.
+func Describe(h *heap.Heap, path []heap.Object) Trail {
+	var shown []int
+	for i := 0; i < len(path); {
+		end := i + 1
+		for end < len(path) && h.Graph.Kind(path[end]) == h.Graph.Kind(path[i]) {
+			end++
+		}
+		for ; i < end; i++ {
+			if shown = append(shown, i); end-i > longestRun {
+				i = end - 2
+			}
+		}
+		if len(shown) >= longestTrail/2 && len(path)-i > longestTrail/2 {
+			i = len(path) - longestTrail/2
+		}
+	}
+
+	trail := make(Trail, len(shown))
+	for n, i := range shown {
+		if i == 0 {
+			trail[n] = Step{Via: ViaRoot, Root: rootKind(h, path[0]), Subject: SubjectOf(h, path[0])}
+			continue
+		}
+		trail[n] = StepTo(h, path[i-1], path[i])
+		trail[n].Skipped = i - shown[n-1] - 1
+	}
+	return trail
+}
+
+func rootKind(h *heap.Heap, o heap.Object) string {
+	switch kind := h.RootKind(o); {
+	case kind != "":
+		return kind
+	case h.KindOf(o).Mirror != nil:
+		return "class"
+	default:
+		return AssumedRoot
+	}
+}
+
+// StepTo explains one edge.
+func StepTo(h *heap.Heap, from, to heap.Object) Step {
+	reference := h.ReferenceTo(from, to)
+	step := Step{Via: reference.Via, Frame: reference.Frame, Weak: reference.Weak, Subject: SubjectOf(h, to)}
+	switch reference.Via {
+	case heap.ViaField, heap.ViaStatic:
+		step.Owner, step.Field = reference.Field.Owner.Name, reference.Field.Name
+	case heap.ViaElement:
+		step.Index = &reference.Index
+	}
+	return step
+}
+
+// Last returns the step at the end of the trail.
+func (t Trail) Last() Step { return t[len(t)-1] }
+
+// Signature is equal for trails through the same fields and classes.
+func (t Trail) Signature() string {
+	var b strings.Builder
+	for i, step := range t {
+		if i > 0 && isChainLink(t[i-1], step) {
+			continue // chains differ in length
+		}
+		fmt.Fprintln(&b, step.Via, step.Owner, step.Field, step.Class, step.ClassOf)
+		if step.Frame != nil {
+			fmt.Fprintln(&b, step.Frame.Class, step.Frame.Method)
+		}
+	}
+	return b.String()
+}
