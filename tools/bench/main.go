@@ -1,0 +1,145 @@
+// Bench makes the benchmark's heap dumps, and prints the time and the peak
+// memory of whyoom beside md5sum and any other tool. Run it from the
+// repository's root, on a quiet machine. docs/performance.md has the method.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"whyoom/internal/heap"
+	"whyoom/internal/hprof"
+)
+
+func main() {
+	log.SetFlags(0)
+	dir := flag.String("dir", filepath.Join(os.TempDir(), "whyoom-bench"), "keep the dumps, about 1 GB each, in `FOLDER`")
+	jdks := flag.String("jdks", os.Getenv("WHYOOM_JDKS"), "`FOLDER` with a JDK in each of 8, 17, 21 and 25")
+	runs := flag.Int("runs", 5, "take the median of `N` runs")
+	command := flag.String("command", "diagnose {}", "whyoom's `ARGUMENTS`; {} is the dump")
+	var peers []string
+	flag.Func("peer", "also time this shell `COMMAND`, in which {} is the dump; may be repeated", func(peer string) error {
+		peers = append(peers, peer)
+		return nil
+	})
+	flag.Usage = func() {
+		fmt.Fprintf(os.Stderr, "usage: go run ./tools/bench [flags] [WORKLOAD | FILE]...\nworkloads: %s\n", strings.Join(workloadNames(), " "))
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+	names := flag.Args()
+	if len(names) == 0 {
+		names = workloadNames()
+	}
+
+	whyoom := filepath.Join(*dir, "whyoom")
+	if output, err := exec.Command("go", "build", "-o", whyoom, "./cmd/whyoom").CombinedOutput(); err != nil {
+		log.Fatalf("go build: %v\n%s", err, output)
+	}
+	tools := append([]string{"md5sum {}", `"$WHYOOM" ` + *command}, peers...)
+	os.Setenv("WHYOOM", whyoom)
+
+	fmt.Print("| Dump | File | Objects, references (millions) | `md5sum` | whyoom | Times `md5sum` | Peak memory | Memory target |")
+	for _, peer := range peers {
+		fmt.Printf(" `%s` |", peer)
+	}
+	fmt.Println("\n|---" + strings.Repeat("|--:", 7+len(peers)) + "|")
+	for _, name := range names {
+		dump, err := dumpFor(name, *dir, *jdks)
+		if err == nil {
+			err = printRow(name, dump, tools, *runs)
+		}
+		if err != nil {
+			log.Fatalf("%s: %v", name, err)
+		}
+	}
+}
+
+func printRow(name, dump string, tools []string, runs int) error {
+	// The tools take turns, so that a slow minute on the machine hits all alike. The first round fills the page cache.
+	samples := make([][]sample, len(tools))
+	for round := range runs + 1 {
+		for i, tool := range tools {
+			if round == 0 && i > 0 {
+				break
+			}
+			s, err := measure(tool, dump)
+			if err != nil {
+				return err
+			}
+			if round > 0 {
+				samples[i] = append(samples[i], s)
+			}
+		}
+	}
+	size, objects, references, err := count(dump)
+	if err != nil {
+		return err
+	}
+	md5, ours := typical(samples[0]), typical(samples[1])
+	fmt.Printf("| `%s` | %.2f GB | %.1f, %.1f | %.2f s | %.2f s | %.2f | %d MiB | %d MiB |",
+		filepath.Base(name), float64(size)/1e9, float64(objects)/1e6, float64(references)/1e6,
+		md5.time.Seconds(), ours.time.Seconds(), ours.time.Seconds()/md5.time.Seconds(), ours.peak>>20, (24*objects+4*references)>>20+64)
+	for _, peerSamples := range samples[2:] {
+		peer := typical(peerSamples)
+		fmt.Printf(" %.1f s (%.0f times), %d MiB |", peer.time.Seconds(), peer.time.Seconds()/ours.time.Seconds(), peer.peak>>20)
+	}
+	fmt.Println()
+	return nil
+}
+
+type sample struct {
+	time time.Duration
+	peak int64
+}
+
+// measure runs a command under GNU time. A child's own figure for its peak
+// memory would start from this program's, which has loaded dumps too.
+func measure(tool, dump string) (s sample, err error) {
+	report := os.Getenv("WHYOOM") + ".peak"
+	defer os.Remove(report)
+	command := exec.Command("time", "-f", "%M", "-o", report, "sh", "-c", strings.ReplaceAll(tool, "{}", `"$1"`), "sh", dump)
+	start := time.Now()
+	if output, err := command.CombinedOutput(); err != nil {
+		return s, fmt.Errorf("%s: %w\n%s", tool, err, output)
+	}
+	s.time = time.Since(start)
+	kib, err := os.ReadFile(report)
+	if err == nil {
+		_, err = fmt.Sscan(string(kib), &s.peak)
+	}
+	s.peak <<= 10
+	return s, err
+}
+
+// typical has the median time and the highest peak.
+func typical(samples []sample) (s sample) {
+	var times []time.Duration
+	for _, one := range samples {
+		times, s.peak = append(times, one.time), max(s.peak, one.peak)
+	}
+	slices.Sort(times)
+	s.time = times[len(times)/2]
+	return s
+}
+
+func count(dump string) (size int64, objects, references int, err error) {
+	file, err := hprof.Open(dump, func(int64, int64) {})
+	if err != nil {
+		return 0, 0, 0, err
+	}
+	defer file.Close()
+	h, err := heap.Load(file.Dumps[0], func(string, int64, int64) {})
+	if err != nil {
+		return 0, 0, 0, err
+	}
+	defer h.Close()
+	return file.Size, h.Graph.Len() - 1, h.Graph.EdgeCount(), nil
+}

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"archive/zip"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A workload is a run of one of the programs in workloads/, whose last argument is the dump to write.
+type workload struct {
+	name string
+	jdk  int
+	args string
+}
+
+var workloads = []workload{
+	{"cache", 17, "Shapes cache 20"},
+	{"graph", 17, "Shapes graph 20"},
+	{"chain", 17, "Shapes chain 20"},
+	{"buffers", 17, "Shapes buffers 20"},
+	{"javac", 21, "Compiler sources java.base"},
+	{"small", 17, "Shapes cache 0.03"},
+	{"cache-jdk8", 8, "Shapes cache 20"},
+	{"chain-jdk8", 8, "Shapes chain 20"},
+	{"cache-zgc", 25, "-XX:+UseZGC Shapes cache 20"},
+	{"ladder", 17, "Awkward ladder 20"},
+	{"tree", 21, "Awkward tree 20"},
+	{"flat", 21, "Awkward flat 20"},
+	{"threads", 21, "Awkward threads 20"},
+	{"dense", 17, "Awkward dense 20"},
+	{"tangle", 17, "Awkward tangle 20"},
+}
+
+func workloadNames() (names []string) {
+	for _, w := range workloads {
+		names = append(names, w.name)
+	}
+	return names
+}
+
+// dumpFor returns a workload's dump, which it makes if need be. Any other name is a file's.
+func dumpFor(name, dir, jdks string) (string, error) {
+	i := slices.IndexFunc(workloads, func(w workload) bool { return w.name == name })
+	if i < 0 {
+		return name, nil
+	}
+	dump := filepath.Join(dir, name+".hprof")
+	if _, err := os.Stat(dump); err == nil {
+		return dump, nil
+	}
+	work, err := os.MkdirTemp(dir, "work")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(work)
+	if err := workloads[i].run(filepath.Join(jdks, strconv.Itoa(workloads[i].jdk)), work); err != nil {
+		return "", err
+	}
+	return dump, os.Rename(filepath.Join(work, "out.hprof"), dump)
+}
+
+func (w workload) run(jdk, work string) error {
+	args := strings.Fields(w.args)
+	program := args[len(args)-3]
+	source, err := filepath.Abs(filepath.Join("tools", "bench", "workloads", program+".java"))
+	if err == nil && program == "Compiler" {
+		err = unpackModule(jdk, "java.base", filepath.Join(work, "sources"))
+	}
+	if err == nil {
+		err = runIn(work, filepath.Join(jdk, "bin", "javac"), "-d", ".", source)
+	}
+	if err == nil {
+		err = runIn(work, filepath.Join(jdk, "bin", "java"), slices.Concat([]string{"-Xmx4g"}, args, []string{"out.hprof"})...)
+	}
+	return err
+}
+
+func runIn(dir, program string, args ...string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute)
+	defer cancel()
+	program, err := filepath.Abs(program)
+	if err != nil {
+		return err
+	}
+	command := exec.CommandContext(ctx, program, args...)
+	command.Dir, command.Env = dir, []string{}
+	if output, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", program, err, output)
+	}
+	return nil
+}
+
+// unpackModule copies a module's sources out of the JDK.
+func unpackModule(jdk, module, dir string) error {
+	javac, err := filepath.EvalSymlinks(filepath.Join(jdk, "bin", "javac"))
+	if err != nil {
+		return err
+	}
+	archive, err := zip.OpenReader(filepath.Join(javac, "..", "..", "lib", "src.zip"))
+	if err != nil {
+		return err
+	}
+	defer archive.Close()
+	sources, err := fs.Sub(archive, module)
+	if err != nil {
+		return err
+	}
+	return os.CopyFS(filepath.Join(dir, module), sources)
+}
