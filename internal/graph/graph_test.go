@@ -123,8 +123,8 @@ func TestDominatorsMatchTheDefinition(t *testing.T) {
 		}
 
 		// Little memory forces many batches and hubs, which only large graphs would otherwise see.
-		for _, limits := range []struct{ glance, spare int }{{0, 1 << 20}, {1000, 1 << 20}, {0, 0}, {20, 300}} {
-			tree := s.build(t).dominators(limits.glance, func(int) int { return limits.spare })
+		for _, limits := range []struct{ glance, owner, spare int }{{0, 0, 1 << 20}, {1000, 2000, 1 << 20}, {0, 2000, 0}, {20, 10, 300}} {
+			tree := s.build(t).dominators(effort{limits.glance, 1, limits.owner, func(int) int { return limits.spare }})
 			if tree.Len()-1 != reachable {
 				t.Fatalf("seed %d, %+v: %d reachable nodes, want %d", seed, limits, tree.Len()-1, reachable)
 			}

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"sort"
 
@@ -14,6 +15,10 @@ type Paths struct {
 	*flood
 	from    ascending // Visit -> the Visit that found it
 	sources []visits
+	// watched are nodes whose visits are noted, as far as the queue is checked.
+	watched bitmap[Node]
+	visitOf map[Node]Visit
+	checked int
 }
 
 // A Visit numbers the nodes in the order that Paths finds them.
@@ -23,7 +28,7 @@ type visits struct{ from, to Visit }
 
 // NewPaths returns a search with no sources yet. Free it when done.
 func (g *Graph) NewPaths(followWeak bool) *Paths {
-	p := &Paths{flood: g.newFlood(), from: newAscending(g.arena, g.nodes)}
+	p := &Paths{flood: g.newFlood(), from: newAscending(g.arena, g.nodes), watched: newBitmap[Node](g.arena, g.nodes), visitOf: map[Node]Visit{}}
 	p.strong = !followWeak
 	return p
 }
@@ -32,6 +37,7 @@ func (g *Graph) NewPaths(followWeak bool) *Paths {
 func (p *Paths) Free() {
 	p.free()
 	p.from.free(p.arena)
+	mem.Free(p.arena, p.watched)
 }
 
 // Avoid keeps paths from leading to or through n, unless it is found already.
@@ -58,7 +64,7 @@ func (p *Paths) noteFinder(first, finder int) {
 func (p *Paths) Run(enough func() bool) bool {
 	const askEvery = 1024
 	for p.done < len(p.queue) {
-		if p.done%askEvery == 0 && enough() {
+		if (p.done%askEvery == 0 || len(p.Edges(p.queue[p.done])) > askEvery) && enough() {
 			return true
 		}
 		first := len(p.queue)
@@ -83,20 +89,30 @@ func (p *Paths) Before(v Visit) (Visit, bool) {
 	return Visit(p.from.at(uint32(v))), i == len(p.sources) || v < p.sources[i].from
 }
 
-// Visits returns the visits of those nodes that have one, in order.
-func (p *Paths) Visits(nodes ...Node) (found []Visit) {
-	wanted := newBitmap[Node](p.arena, p.nodes)
-	defer mem.Free(p.arena, wanted)
-	left := 0
+// Watch says that Visits will be asked for these nodes. Watching all before
+// the first such call lets one pass over the search serve them all.
+func (p *Paths) Watch(nodes ...Node) {
 	for _, n := range nodes {
-		if p.Found(n) && !wanted.has(n) {
-			wanted.add(n)
-			left++
+		if !p.watched.has(n) && p.Found(n) {
+			p.checked = 0
 		}
+		p.watched.add(n)
 	}
-	for v := 0; v < len(p.queue) && len(found) < left; v++ {
-		if wanted.has(p.queue[v]) {
-			found = append(found, Visit(v))
+}
+
+// Visits returns the visits of those nodes that have one.
+func (p *Paths) Visits(nodes ...Node) (found []Visit) {
+	p.Watch(nodes...)
+	for _, n := range nodes {
+		v, known := p.visitOf[n]
+		for ; !known && p.Found(n) && p.checked < len(p.queue); p.checked++ {
+			if next := p.queue[p.checked]; p.watched.has(next) {
+				v, known = Visit(p.checked), next == n
+				p.visitOf[next] = v
+			}
+		}
+		if known {
+			found = append(found, v)
 		}
 	}
 	return found
@@ -112,10 +128,29 @@ func (p *Paths) Path(v Visit) []Node {
 	return path
 }
 
-// Meet returns the last visit that the paths of at least quorum of the targets
-// go through, with how many do, or 0 of them if there is none.
-func (p *Paths) Meet(targets []Visit, quorum int) (at Visit, count int) {
-	// All climb together, the latest first, so shared stretches are climbed once.
+// Meet returns the last visit that the paths of at least quorum of the targets go through.
+func (p *Paths) Meet(targets []Visit, quorum int) (Visit, bool) {
+	for v, count := range p.climb(targets) {
+		if count >= quorum {
+			return v, true
+		}
+	}
+	return 0, false
+}
+
+// Through counts the targets whose paths go through a node.
+func (p *Paths) Through(targets []Visit, n Node) int {
+	for v, count := range p.climb(targets) {
+		if p.queue[v] == n {
+			return count
+		}
+	}
+	return 0
+}
+
+// climb yields the visits on the targets' paths, latest first, each with the
+// number of paths through it. Shared stretches are climbed once.
+func (p *Paths) climb(targets []Visit) iter.Seq2[Visit, int] {
 	type party struct {
 		at    Visit
 		count int
@@ -131,16 +166,17 @@ func (p *Paths) Meet(targets []Visit, quorum int) (at Visit, count int) {
 	for _, v := range targets {
 		join(v, 1)
 	}
-	for len(parties) > 0 {
-		last := parties[len(parties)-1]
-		if parties = parties[:len(parties)-1]; last.count >= quorum {
-			return last.at, last.count
-		}
-		if before, ok := p.Before(last.at); ok {
-			join(before, last.count)
+	return func(yield func(Visit, int) bool) {
+		for len(parties) > 0 {
+			last := parties[len(parties)-1]
+			if parties = parties[:len(parties)-1]; !yield(last.at, last.count) {
+				return
+			}
+			if before, ok := p.Before(last.at); ok {
+				join(before, last.count)
+			}
 		}
 	}
-	return 0, 0
 }
 
 // Referrers returns the nodes with an edge to target, weak ones included.

@@ -23,7 +23,7 @@ type batch struct {
 	sources chan []Pos // delivers the lists, last position's first
 }
 
-// countIncoming counts the edges into each node, except into roots.
+// countIncoming counts the edges into each node, except where the dominator is known.
 func (s *search) countIncoming() []uint32 {
 	incoming := mem.Make[uint32](s.arena, s.nodes)
 	implied := s.impliedTargets()
@@ -32,6 +32,9 @@ func (s *search) countIncoming() []uint32 {
 	}
 	for _, root := range s.roots {
 		incoming[root] = 0
+	}
+	for element := range s.owner.elements.between(0, 64*len(s.owner.elements)) {
+		incoming[element] = 0
 	}
 	return incoming
 }

@@ -12,6 +12,7 @@ type flood struct {
 	seen   bitmap[Node]
 	queue  []Node // every node found, in order
 	done   int    // how many of them had their edges followed
+	warmed int    // how many had their words loaded
 	strong bool   // leave weak edges out
 }
 
@@ -35,8 +36,9 @@ func (f *flood) add(n Node) {
 
 // step follows the edges of the next node in the queue.
 func (f *flood) step() {
-	if f.done%warmAhead == 0 {
-		f.warm(f.queue[f.done:min(f.done+warmAhead, len(f.queue))])
+	if f.done >= f.warmed {
+		f.warmed = min(f.done+8*warmAhead, len(f.queue))
+		f.warm(f.queue[f.done:f.warmed])
 	}
 	at := f.start.at(uint32(f.queue[f.done]))
 	f.done++
@@ -122,7 +124,7 @@ func (g *Graph) Orphans() []Node {
 	for _, n := range f.queue[reached:] {
 		f.seen.remove(n)
 	}
-	f.queue, f.done = f.queue[:reached], reached
+	f.queue, f.done, f.warmed = f.queue[:reached], reached, reached
 	var orphans []Node
 	for _, n := range slices.Backward(starts) {
 		if !f.seen.has(n) {

@@ -88,7 +88,7 @@ type worklist struct {
 	ring       []Node
 	head, tail int
 	queued     bitmap[Node]
-	batch      [warmAhead]Node
+	batch      [4 * warmAhead]Node
 }
 
 func newWorklist(g *Graph) *worklist {

@@ -29,6 +29,7 @@ type cell struct {
 type search struct {
 	*Graph
 	roots []Node
+	owner owner
 	pos   []Pos  // Node -> Pos; Top for a node that is not reached
 	cells []cell // by Pos
 	// steps has a 1 for each step down and a 0 for each step back up. It
@@ -36,10 +37,11 @@ type search struct {
 	steps bitmap[uint32]
 }
 
-func (g *Graph) newSearch(roots []Node) *search {
+func (g *Graph) newSearch(roots []Node, owner owner) *search {
 	return &search{
 		Graph: g,
 		roots: roots,
+		owner: owner,
 		pos:   mem.Make[Pos](g.arena, g.nodes),
 		cells: mem.Make[cell](g.arena, g.nodes),
 		steps: newBitmap[uint32](g.arena, 2*g.nodes),
@@ -59,6 +61,10 @@ func (s *search) run() int {
 			distinct = append(distinct, root)
 		}
 	}
+	// Nor does it enter the owner's elements, except from the owner.
+	for element := range s.owner.elements.between(0, 64*len(s.owner.elements)) {
+		groups.see(element)
+	}
 	last, implied := Top, s.impliedTargets()
 	for _, root := range distinct {
 		last = s.walk(root, last, groups, implied)
@@ -74,6 +80,7 @@ func (s *search) walk(root Node, last Pos, groups groups, implied impliedTargets
 	words, cells := s.words, s.cells
 	at, next, step := Top, uint32(0), 2*uint32(last)
 	var warmed Word
+	ownerAt := never
 	var warmFrom, warmTo Pos // the ancestors that were warmed last
 	for target := root; ; {
 		// Step down.
@@ -82,6 +89,9 @@ func (s *search) walk(root Node, last Pos, groups groups, implied impliedTargets
 		step++
 		last++
 		s.pos[target] = last
+		if target == s.owner.array {
+			ownerAt = last
+		}
 		cells[at].aux = next
 		cells[last].up = at
 		warmed += words[groups.guessStart(target)]
@@ -107,7 +117,7 @@ func (s *search) walk(root Node, last Pos, groups groups, implied impliedTargets
 			if next++; next%warmAhead == 0 {
 				warmed += s.warmTargets(next, groups)
 			}
-			if groups.seen(target) == 0 {
+			if groups.seen(target) == 0 || at == ownerAt && s.owner.elements.has(target) && s.pos[target] == Top {
 				break
 			}
 		}

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"iter"
 	"math"
 
 	"whyoom/internal/mem"
@@ -24,15 +25,27 @@ const (
 	rareKind   = math.MaxUint16
 )
 
-// Dominators computes the tree.
-func (g *Graph) Dominators() *Tree {
-	// Batches of predecessors get what the other arrays leave of 24 bytes a
-	// node, and a fixed share of the allowance for everything else.
-	return g.dominators(len(g.words)/400, func(joins int) int { return 5*g.nodes - 4*joins + 32<<20 })
+// effort is how much time and memory the computation spends on being fast. It never changes the result.
+type effort struct {
+	glanceEdges             int // see rootsWithShortcuts
+	ownerEdges, aroundOwner int // see findOwner
+	batchBytes              func(joins int) int
 }
 
-func (g *Graph) dominators(glanceEdges int, spareBytes func(joins int) int) *Tree {
-	s := g.newSearch(g.rootsWithShortcuts(glanceEdges))
+// Dominators computes the tree.
+func (g *Graph) Dominators() *Tree {
+	return g.dominators(effort{
+		glanceEdges: len(g.words) / 400,
+		ownerEdges:  g.nodes / 64,
+		aroundOwner: g.nodes / 8,
+		// What the other arrays leave of 24 bytes a node, and a share of the allowance for everything else.
+		batchBytes: func(joins int) int { return 4*g.nodes - 4*joins + 40<<20 },
+	})
+}
+
+func (g *Graph) dominators(effort effort) *Tree {
+	roots := g.rootsWithShortcuts(effort.glanceEdges)
+	s := g.newSearch(roots, g.findOwner(effort.ownerEdges, effort.aroundOwner))
 	var reached int
 	var incoming []uint32
 	parallel.Do(func() { reached = s.run() }, func() {
@@ -43,8 +56,9 @@ func (g *Graph) dominators(glanceEdges int, spareBytes func(joins int) int) *Tre
 	s.cells = s.cells[:reached]
 	joins, edges := s.noteJoins(incoming)
 	mem.Free(g.arena, incoming)
+	s.owner.free(g.arena)
 
-	found := s.semidominators(joins, edges, spareBytes(joins))
+	found := s.semidominators(joins, edges, effort.batchBytes(joins))
 	s.restoreParents()
 	s.immediateDominators(found)
 	mem.Free(g.arena, s.steps)
@@ -120,6 +134,18 @@ func (t *Tree) Retained(p Pos) uint64 {
 		return uint64(units) * sizeUnit
 	}
 	return max(t.huge[p], t.graph.Size(t.nodes[p]))
+}
+
+// Retaining yields, in order, the positions after Top that retain at least that many bytes.
+func (t *Tree) Retaining(bytes uint64) iter.Seq[Pos] {
+	return func(yield func(Pos) bool) {
+		units := uint32(min(bytes/sizeUnit, overflowed))
+		for i, c := range t.cells[1:] {
+			if p := Pos(i + 1); c.aux >= units && t.Retained(p) >= bytes && !yield(p) {
+				return
+			}
+		}
+	}
 }
 
 // Find returns the positions of those nodes that are reachable. It reads the

@@ -121,16 +121,22 @@ func newIndex(arena *mem.Arena, blocks []*block, classes []*Class) *index {
 		})
 	}
 
-	x.table = mem.Make[entry](arena, homeless+homeless/3+min(homeless, 1<<18)+1)
+	x.table = mem.Make[entry](arena, homeless+homeless/3+min(homeless, 1<<18)+64)
 	for _, class := range classes {
-		x.insert(class.id, class.Object)
+		x.insert([]entry{{pack(class.id), class.Object}})
 	}
 	parallel.Each(len(blocks), func(_, i int) {
+		var waiting []entry
 		blocks[i].eachRun(func(r run, first Object) {
-			if w := x.window(r.address.id()); w == nil || w.first != first {
-				x.insertRun(r, first)
+			if w := x.window(r.address.id()); w != nil && w.first == first {
+				return
+			}
+			if waiting = r.appendEntries(waiting, first); len(waiting) >= 64 {
+				x.insert(waiting)
+				waiting = waiting[:0]
 			}
 		})
+		x.insert(waiting)
 		blocks[i].runs = nil
 	})
 	return x
@@ -190,30 +196,36 @@ func (x *index) window(address hprof.ID) *window {
 	return &x.windows[uint64(r.first)*windowsPerRegion+address>>windowShift%windowsPerRegion]
 }
 
-func (x *index) insertRun(r run, first Object) {
+func (r run) appendEntries(entries []entry, first Object) []entry {
 	if r.slots == 0 {
-		x.insert(r.address.id(), first)
+		return append(entries, entry{r.address, first})
 	}
-	for slots := r.slots; slots != 0; slots &= slots - 1 {
-		x.insert(windowOf(r.address.id())+hprof.ID(bits.TrailingZeros32(slots))<<slotShift, first)
-		first++
+	for slots := r.slots; slots != 0; slots, first = slots&(slots-1), first+1 {
+		entries = append(entries, entry{pack(windowOf(r.address.id()) + hprof.ID(bits.TrailingZeros32(slots))<<slotShift), first})
 	}
+	return entries
 }
 
 // insert is safe for concurrent use, though not beside find.
-func (x *index) insert(address hprof.ID, o Object) {
-	for i := x.home(address); ; i = x.after(i) {
-		e := &x.table[i]
-		if atomic.LoadUint32((*uint32)(&e.object)) == 0 && atomic.CompareAndSwapUint32((*uint32)(&e.object), 0, uint32(o)) {
-			e.address = pack(address)
-			return
+func (x *index) insert(entries []entry) {
+	object := func(i uint64) *uint32 { return (*uint32)(&x.table[i].object) }
+	for _, e := range entries {
+		atomic.LoadUint32(object(x.home(e.address.id()))) // loads overlap, which swaps do not
+	}
+	for _, e := range entries {
+		i := x.home(e.address.id())
+		for atomic.LoadUint32(object(i)) != 0 || !atomic.CompareAndSwapUint32(object(i), 0, uint32(e.object)) {
+			i = x.after(i)
 		}
+		x.table[i].address = e.address
 	}
 }
 
+// home keeps neighbours in the heap together in the table, as they are likely to be looked up together.
 func (x *index) home(address hprof.ID) uint64 {
-	place, _ := bits.Mul64(scramble(address), uint64(len(x.table)))
-	return place
+	const spacing = 32 // bytes of heap for each place
+	place, _ := bits.Mul64(scramble(windowOf(address)), uint64(len(x.table)-1<<windowShift/spacing))
+	return place + address%(1<<windowShift)/spacing
 }
 
 func (x *index) after(i uint64) uint64 {
@@ -230,7 +242,8 @@ func scramble(v uint64) uint64 {
 	return (high ^ low) * golden
 }
 
-// findAll is find for many edges, in loops short enough for their cache misses to overlap.
+// findAll is find for many edges, in loops short enough for their cache
+// misses to overlap. It overwrites edges.
 func (x *index) findAll(edges []pendingEdge, words []Object) {
 	var windows [128]window
 	for batch := range slices.Chunk(edges, len(windows)) {
@@ -240,12 +253,19 @@ func (x *index) findAll(edges []pendingEdge, words []Object) {
 				windows[i] = *w
 			}
 		}
+		rest := batch[:0]
 		for i, edge := range batch {
 			if w, slot := windows[i], slotOf(edge.address); w.slots&slot != 0 {
 				words[edge.word] = w.first + Object(bits.OnesCount32(w.slots&(slot-1)))
 			} else {
-				words[edge.word] = x.probe(edge.address)
+				rest = append(rest, edge)
 			}
+		}
+		for _, edge := range rest {
+			words[edge.word] = x.table[x.home(edge.address)].object // only to start the load
+		}
+		for _, edge := range rest {
+			words[edge.word] = x.probe(edge.address)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package holder
 
 import (
 	"slices"
+	"strings"
 
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
@@ -133,7 +134,7 @@ func (f *finder) wrappedIn(c *crowd) string {
 	collections := c.container
 	for range deepestWrapping {
 		own := f.Graph.Size(f.tree.Node(c.largest))
-		if !heap.IsPlatformClass(c.class.Name) && !c.array || c.class.Name == heap.StringClass || c.largestBytes == own {
+		if !strings.HasPrefix(c.class.Name, "java.") && !c.array || c.class.Name == heap.StringClass || c.largestBytes == own {
 			break
 		}
 		inside := f.belowCrowd(c)

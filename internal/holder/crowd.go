@@ -54,6 +54,14 @@ const maxSample = 128
 
 func (c *crowd) held() uint64 { return uint64(c.share * float64(c.bytes)) }
 
+func (c *crowd) sampleObjects(tree *graph.Tree) []heap.Object {
+	objects := make([]heap.Object, len(c.sample))
+	for i, p := range c.sample {
+		objects[i] = tree.Node(p)
+	}
+	return objects
+}
+
 func (c *crowd) content() Content {
 	return Content{Class: c.class.Name, Objects: int(c.share * float64(c.count)), Bytes: c.held()}
 }

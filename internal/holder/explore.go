@@ -78,11 +78,10 @@ func (f *finder) isThread(p graph.Pos) bool {
 func (f *finder) heavyTree() *heavy {
 	top := &heavy{pos: graph.Top, bytes: f.total}
 	nodes, open := map[graph.Pos]*heavy{graph.Top: top}, f.tree.NewSet(graph.Top)
-	threshold := f.share(heavyShare)
-	for p := range f.tree.Children(open) {
-		if bytes := f.tree.Retained(p); bytes >= threshold {
-			parent := nodes[f.tree.Dominator(p)]
-			nodes[p] = &heavy{pos: p, kind: f.KindOf(f.tree.Node(p)), bytes: bytes, depth: parent.depth + 1}
+	for p := range f.tree.Retaining(f.share(heavyShare)) {
+		if above := f.tree.Dominator(p); open.Has(above) {
+			parent := nodes[above]
+			nodes[p] = &heavy{pos: p, kind: f.KindOf(f.tree.Node(p)), bytes: f.tree.Retained(p), depth: parent.depth + 1}
 			if parent.children = append(parent.children, nodes[p]); nodes[p].depth < maxDepth {
 				open.Add(p)
 			}

@@ -101,6 +101,9 @@ func Find(h *heap.Heap, limit int) []Holder {
 		f.addPoint(at(f.trailTo(p.pos)), p)
 	}
 	for _, c := range crowds {
+		f.routers.general.paths.Watch(c.sampleObjects(f.tree)...)
+	}
+	for _, c := range crowds {
 		if t, share := f.commonHolder(c); t != nil {
 			f.addCrowd(at(t), c, share)
 		} else if s := f.spreadSuspect(c); s != nil {

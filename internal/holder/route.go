@@ -128,6 +128,10 @@ func (r *router) reach(targets []heap.Object, wanted, limit int) []graph.Visit {
 				found++
 			}
 		}
+		// Far into a large heap, the search settles for fewer.
+		if r.paths.Len() > max(r.heap.Graph.Len()/4, 1_000_000) {
+			found *= 3
+		}
 		return found >= wanted || limit > 0 && r.paths.Len() > limit
 	})
 	return r.paths.Visits(targets...)
@@ -143,17 +147,14 @@ func (r *router) trail(v graph.Visit) trail.Trail {
 
 // meet is commonHolder. It gives up after limit objects, if that is not 0.
 func (r *router) meet(c *crowd, limit int) (trail.Trail, float64) {
-	sample := make([]heap.Object, len(c.sample))
-	for i, p := range c.sample {
-		sample[i] = r.heap.Tree().Node(p)
-	}
-	visits := r.reach(sample, (3*len(c.sample)+3)/4, limit)
-	if len(visits) < len(c.sample)/2 {
+	visits := r.reach(c.sampleObjects(r.heap.Tree()), (3*len(c.sample)+3)/4, limit)
+	if len(visits) == 0 || len(visits) < len(c.sample)/5 {
 		return nil, 0
 	}
 	for _, share := range []float64{0.8, 0.4} {
-		if at, count := r.paths.Meet(visits, max(2, int(share*float64(len(visits))))); count > 0 {
-			return r.trail(at), float64(count) / float64(len(visits))
+		if at, met := r.paths.Meet(visits, max(2, int(share*float64(len(visits))))); met {
+			t := r.trail(at)
+			return t, max(share, float64(r.paths.Through(visits, t.Last().Object))/float64(len(visits)))
 		}
 	}
 	return nil, 0

@@ -8,6 +8,7 @@ import (
 
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
+	"whyoom/internal/parallel"
 	"whyoom/internal/trail"
 )
 
@@ -73,20 +74,23 @@ func NewHistogram(h *heap.Heap, query HistogramQuery, options Options) Histogram
 	rows, rowOf := histogramRows(h, query.By)
 	result := Histogram{By: query.By}
 	groupsOf := make([][]graph.Group, len(h.Kinds()))
-	for k, count := range h.Graph.ReachableCensus() {
+	for k, kind := range h.Kinds()[1:] {
+		if groupsOf[k+1] = []graph.Group{rowOf[kind.Class]}; kind.Mirror != nil {
+			groupsOf[k+1] = append(groupsOf[k+1], rowOf[kind.Mirror])
+		}
+	}
+	var census []int
+	var retained []uint64
+	parallel.Do(func() { retained = h.Graph.RetainedByGroup(len(rows), groupsOf) }, func() { census = h.Graph.ReachableCensus() })
+	for k, count := range census {
 		if count == 0 {
 			continue
 		}
-		kind, bytes := h.Kinds()[k], uint64(count)*h.Graph.Kinds[k].Size
-		row := &rows[rowOf[kind.Class]]
+		row, bytes := &rows[groupsOf[k][0]], uint64(count)*h.Graph.Kinds[k].Size
 		row.Objects, row.Shallow, result.Bytes = row.Objects+count, row.Shallow+bytes, result.Bytes+bytes
-		groupsOf[k] = []graph.Group{rowOf[kind.Class]}
-		if kind.Mirror != nil {
-			groupsOf[k], rows[rowOf[kind.Mirror]].reachable = append(groupsOf[k], rowOf[kind.Mirror]), true
+		for _, group := range groupsOf[k] {
+			rows[group].reachable, rows[group].Retained = true, retained[group]
 		}
-	}
-	for i, retained := range h.Graph.RetainedByGroup(len(rows), groupsOf) {
-		rows[i].Retained = retained
 	}
 
 	rows = slices.DeleteFunc(rows, func(r HistogramRow) bool {
