@@ -113,7 +113,7 @@ func (f *finder) trailTo(p graph.Pos) trail.Trail {
 // otherHolder looks for a second collection with the objects that a suspect shares.
 func (f *finder) otherHolder(s *suspect) trail.Trail {
 	end := s.Trail.Last()
-	if s.Shared < s.Bytes/2 || end.Entries == nil || len(s.crowds) == 0 {
+	if s.Shared < s.Bytes/5 || end.Entries == nil || len(s.crowds) == 0 {
 		return nil
 	}
 	from := f.routers.everywhere
