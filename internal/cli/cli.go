@@ -32,8 +32,12 @@ const (
 // A workError is a command's failure to do its work. Any other error is wrong usage.
 type workError struct{ error }
 
-// errFailureFound ends `diagnose --exit-code` with its own status, and no message.
-var errFailureFound = errors.New("the evidence shows a failure")
+func (e workError) Unwrap() error { return e.error }
+
+// An exitStatus ends the program with a status of its own, and no message.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 // Run runs a command line, without the program's name, and returns the exit status.
 func Run(args []string, streams Streams) (status int) {
@@ -50,11 +54,12 @@ func Run(args []string, streams Streams) (status int) {
 	root := newRoot(streams)
 	root.SetArgs(append([]string{}, args...))
 	command, err := root.ExecuteC()
+	var own exitStatus
 	switch {
 	case err == nil:
 		return statusDone
-	case errors.Is(err, errFailureFound):
-		return statusFailure
+	case errors.As(err, &own):
+		return int(own)
 	case errors.As(err, new(workError)):
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			streams.warn("%s", line)
@@ -75,7 +80,7 @@ func newRoot(streams Streams) *cobra.Command {
 	root.Use = "whyoom [PATH...]"
 	root.Short = "Find out why a JVM ran out of memory"
 	root.Long = "whyoom names the area that failed, what filled it, and what to change.\n'whyoom PATH...' is short for 'whyoom diagnose PATH...'."
-	root.Example = "  whyoom demo\n  whyoom heap.hprof\n  whyoom heap histogram heap.hprof --top 10"
+	root.Example = "  whyoom demo\n  whyoom heap.hprof\n  whyoom heap histogram heap.hprof --top 10\n  whyoom explain metaspace\n  whyoom lab run heap-fill"
 	root.Args = func(command *cobra.Command, args []string) error {
 		// A word that is neither a command nor a file is more likely a slip of the former.
 		if len(args) > 0 && args[0] != standardInput && !strings.ContainsAny(args[0], `./\`) {
@@ -96,7 +101,7 @@ func newRoot(streams Streams) *cobra.Command {
 	root.SetIn(streams.In)
 	root.SetOut(streams.Out)
 	root.SetErr(streams.Err)
-	root.AddCommand(newDiagnose(streams), newDemo(streams), newHeap(streams))
+	root.AddCommand(newDiagnose(streams), newDemo(streams), newHeap(streams), newExplain(streams), newLab(streams), newRun(streams))
 	return root
 }
 
@@ -108,12 +113,35 @@ func unknownCommand(parent *cobra.Command, what, name string) error {
 	return fmt.Errorf("no %s %q", what, name)
 }
 
+// newGroup returns a command that only holds others.
+func newGroup(name, short string, commands ...*cobra.Command) *cobra.Command {
+	group := &cobra.Command{Use: name, Short: short}
+	group.RunE = func(_ *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return unknownCommand(group, name+" command", args[0])
+		}
+		return group.Help()
+	}
+	group.AddCommand(commands...)
+	return group
+}
+
+// splitAtDash separates a command's own arguments from those after "--".
+func splitAtDash(command *cobra.Command, args []string) (own, passed []string) {
+	if at := command.ArgsLenAtDash(); at >= 0 {
+		return args[:at], args[at:]
+	}
+	return args, nil
+}
+
 // takes checks the number of arguments, and answers with the command's usage line.
 func takes(least, most int) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
 		if len(args) < least || len(args) > most {
-			return fmt.Errorf("usage: %s", command.UseLine())
+			return usage(command)
 		}
 		return nil
 	}
 }
+
+func usage(command *cobra.Command) error { return fmt.Errorf("usage: %s", command.UseLine()) }

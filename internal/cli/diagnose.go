@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"errors"
 	"math"
 
 	"github.com/spf13/cobra"
@@ -16,10 +15,11 @@ import (
 func newDiagnose(streams Streams) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "diagnose PATH...",
-		Short: "Name what filled the heap, and the fix",
-		Long: "Reads heap dumps (HPROF, plain or gzipped; - for standard input) and names the field or\n" +
-			"local variable that holds the memory. The report shows no string contents.",
-		Example: "  whyoom diagnose heap.hprof\n  whyoom diagnose heap.hprof.gz -o report.md",
+		Short: "Name the area that failed, the culprit and the fix",
+		Long: "Reads heap dumps (HPROF, plain or gzipped), logs, hs_err files and folders of them, or - for a dump\n" +
+			"on standard input. From a dump it names the field or local variable that holds the memory.\n" +
+			"The report shows no string contents.",
+		Example: "  whyoom diagnose heap.hprof\n  whyoom diagnose app.log heap.hprof.gz -o report.md",
 		Args:    takes(1, math.MaxInt),
 	}
 	out, reader := newOutput(command, streams), newDumpReader(command, streams)
@@ -28,39 +28,16 @@ func newDiagnose(streams Streams) *cobra.Command {
 		if err := out.prepare(paths...); err != nil {
 			return err
 		}
-		diagnosis, err := diagnosePaths(reader, paths)
+		diagnosis, err := reader.diagnose(paths...)
 		if err != nil {
 			return err
 		}
 		if err = out.write(report.Diagnosis(diagnosis)); err == nil && *exitCode && diagnosis.Verdict.Failed() {
-			return errFailureFound
+			return exitStatus(statusFailure)
 		}
 		return err
 	}
 	return command
-}
-
-// diagnosePaths fails only if nothing at all can be read.
-func diagnosePaths(reader *dumpReader, paths []string) (diagnose.Diagnosis, error) {
-	var dumps []diagnose.Dump
-	var unreadable []diagnose.Input
-	var problems []error
-	for _, path := range paths {
-		var dump diagnose.Dump
-		err := reader.use(path, func(h *heap.Heap) error {
-			dump = diagnose.Examine(path, reader.chosen(), h)
-			return nil
-		})
-		if err != nil {
-			problems, unreadable = append(problems, err), append(unreadable, diagnose.Input{Path: path, Kind: "unknown", Error: err.Error()})
-			continue
-		}
-		dumps = append(dumps, dump)
-	}
-	if len(dumps) == 0 {
-		return diagnose.Diagnosis{}, errors.Join(problems...)
-	}
-	return diagnose.Diagnose(dumps, unreadable), nil
 }
 
 func newDemo(streams Streams) *cobra.Command {
@@ -90,7 +67,7 @@ func newDemo(streams Streams) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		diagnosis := diagnose.Diagnose([]diagnose.Dump{dump}, nil)
+		diagnosis := diagnose.Diagnose(diagnose.Incident{Dumps: []diagnose.Dump{dump}})
 		if !*save {
 			diagnosis.Verdict.Next = []string{"whyoom", "demo", "--save"}
 		}

@@ -17,21 +17,10 @@ import (
 )
 
 func newHeap(streams Streams) *cobra.Command {
-	command := &cobra.Command{
-		Use:   "heap",
-		Short: "Dig into a heap dump",
-		RunE: func(command *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				return unknownCommand(command, "heap command", args[0])
-			}
-			return command.Help()
-		},
-	}
-	command.AddCommand(
+	return newGroup("heap", "Dig into a heap dump",
 		newSummary(streams), newHistogram(streams), newDominators(streams), newSuspects(streams),
 		newPaths(streams), newObject(streams), newThreads(streams), newLoaders(streams),
 	)
-	return command
 }
 
 func newSummary(streams Streams) *cobra.Command {

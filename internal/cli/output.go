@@ -65,6 +65,9 @@ func (o *output) prepare(inputs ...string) error {
 	return nil
 }
 
+// asked reports whether a flag asks for a report.
+func (o *output) asked() bool { return o.json || o.file != "" }
+
 func (o *output) write(r report.Report) error {
 	var err error
 	if o.file == "" {
@@ -86,12 +89,17 @@ func writeFile(name string, write func(io.Writer) error) error {
 	return errors.Join(write(file), file.Close())
 }
 
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
 // terminal returns w as a file if it is a terminal that understands escape sequences.
 func terminal(w io.Writer) (*os.File, bool) {
-	file, ok := w.(*os.File)
-	if !ok || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
+	if !isTerminal(w) || os.Getenv("TERM") == "dumb" {
 		return nil, false
 	}
+	file := w.(*os.File)
 	lipgloss.EnableLegacyWindowsANSI(file)
 	return file, true
 }

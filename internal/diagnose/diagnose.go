@@ -4,8 +4,6 @@
 package diagnose
 
 import (
-	"slices"
-
 	"whyoom/internal/area"
 	"whyoom/internal/holder"
 	"whyoom/internal/survey"
@@ -45,7 +43,11 @@ const (
 	HugeRequest        Kind = "huge-request"
 	ConcurrentRequests Kind = "concurrent-requests"
 	LimitTooLow        Kind = "limit-too-low"
-	NoFailure          Kind = "none"
+	Recursion          Kind = "recursion"
+	// BadSetting is a flag with which the JVM cannot start.
+	BadSetting  Kind = "bad-setting"
+	Unexplained Kind = "unknown"
+	NoFailure   Kind = "none"
 )
 
 // Confidence is how well the evidence supports a verdict.
@@ -63,6 +65,7 @@ type Evidence struct {
 	Label  string   `json:"label"`
 	Lines  []string `json:"lines"`
 	Source string   `json:"source"`
+	Line   int      `json:"line,omitempty"`
 }
 
 // A Finding is something that the evidence shows, whether or not the verdict rests on it.
@@ -85,67 +88,4 @@ type Input struct {
 type Missing struct {
 	What string `json:"what"`
 	How  string `json:"how"`
-}
-
-// A rule returns its verdict on a dump, or false if it does not apply.
-type rule func(Dump) (Verdict, bool)
-
-// The first rule that applies decides. The last always does.
-var rules = []rule{noFailure, classMetadata, hugeAllocation, diffuse, backlog, requestData, leak}
-
-// Diagnose judges dumps, of which there must be one at least. The verdict is on
-// the first that shows a failure, or else on the last.
-func Diagnose(dumps []Dump, unreadable []Input) Diagnosis {
-	main := len(dumps) - 1
-	if i := slices.IndexFunc(dumps, func(d Dump) bool { return d.Failure != nil }); i >= 0 {
-		main = i
-	}
-	result := Diagnosis{Verdict: judge(dumps[main]), Findings: []Finding{}, Missing: missing(dumps[main])}
-	for i, dump := range dumps {
-		result.Inputs = append(result.Inputs, Input{Path: dump.Path, Kind: "hprof", Condition: dump.Condition})
-		for _, h := range dump.Holders {
-			result.Findings = append(result.Findings, Finding{"holder", h.Name(), dump.Path, &h})
-		}
-		if i != main {
-			other := judge(dump)
-			lines := slices.DeleteFunc([]string{other.Summary, other.Culprit}, func(line string) bool { return line == "" })
-			result.Verdict.Evidence = append(result.Verdict.Evidence, Evidence{"Other", lines, dump.Path})
-		}
-	}
-	result.Inputs = append(result.Inputs, unreadable...)
-	return result
-}
-
-func judge(dump Dump) Verdict {
-	for _, rule := range rules {
-		if verdict, applies := rule(dump); applies {
-			verdict.Evidence = append(verdict.Evidence, dump.background()...)
-			if dump.Incomplete && verdict.Confidence == High {
-				verdict.Confidence = Medium
-			}
-			return verdict
-		}
-	}
-	panic("diagnose: the last rule must always apply")
-}
-
-func missing(dump Dump) []Missing {
-	list := []Missing{}
-	if dump.Incomplete {
-		list = append(list, Missing{
-			"the rest of the dump",
-			"Check the copy, and give the JVM the disk space and the time to finish writing before it is killed.",
-		})
-	}
-	if dump.Failure == nil {
-		return append(list, Missing{
-			"a dump of a failure",
-			"Run with -XX:+HeapDumpOnOutOfMemoryError, or compare with a dump taken later to see what grows.",
-		})
-	}
-	flag := "-Xlog:gc*:file=gc.log"
-	if dump.JDK <= 8 {
-		flag = "-XX:+PrintGCDetails -Xloggc:gc.log"
-	}
-	return append(list, Missing{"a GC log, to tell slow growth from a sudden jump", "Run with " + flag + "."})
 }

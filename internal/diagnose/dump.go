@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"whyoom/internal/area"
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
 	"whyoom/internal/holder"
@@ -26,6 +27,9 @@ type Dump struct {
 	Holders []holder.Holder
 	Failure *Failure // nil if no thread ran out of memory
 
+	// Failed is the area that a log names, or "".
+	Failed area.ID
+
 	Classes int
 	// Family is the most numerous set of classes whose names differ only in a counter.
 	Family Family
@@ -42,6 +46,9 @@ type Failure struct {
 // A Family is classes that were generated or loaded again and again.
 type Family struct {
 	Pattern string
+	// Failed is the area that a log names, or "".
+	Failed area.ID
+
 	Classes int
 	Loaders int
 	Example heap.Address

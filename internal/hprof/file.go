@@ -3,6 +3,7 @@ package hprof
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -27,8 +28,15 @@ const (
 	gzipMagic = "\x1f\x8b"
 )
 
-// ErrNotDump is wrapped by the error for a file that is no HPROF dump at all.
-var ErrNotDump = errors.New("not an HPROF heap dump")
+// NotDump is the error for a file that is no HPROF dump at all.
+type NotDump struct {
+	// Instead says what it is, if that is known.
+	Instead string
+}
+
+func (e NotDump) Error() string {
+	return "not an HPROF heap dump: " + cmp.Or(e.Instead, `it does not start with "JAVA PROFILE"`)
+}
 
 // Open opens the dump at path, which may be compressed or a pipe. Those are
 // first copied to a temporary file, and progress hears how many bytes of how
@@ -76,7 +84,7 @@ func Read(source io.Reader) (*File, error) {
 		if err != nil && err != io.EOF {
 			return nil, fmt.Errorf("cannot read its start: %w", err)
 		}
-		return nil, fmt.Errorf("%w: %s", ErrNotDump, describe(start))
+		return nil, NotDump{describe(start)}
 	}
 	copied, err := spool(io.MultiReader(content, failedWith{err}))
 	if err != nil {
@@ -111,7 +119,7 @@ var lookalikes = []struct {
 	{0, "\x1c\x00\x00\x00\x00", "it looks like a .p0 or .p1 part of a dump that the JVM did not finish; append the parts to the main file with cat"},
 }
 
-// describe says what a file that is no dump seems to be.
+// describe says what a file that is no dump seems to be, or nothing.
 func describe(start []byte) string {
 	if len(start) == 0 {
 		return "it is empty"
@@ -124,7 +132,7 @@ func describe(start []byte) string {
 			return known.story
 		}
 	}
-	return `it does not start with "JAVA PROFILE"`
+	return ""
 }
 
 type countingReader struct {

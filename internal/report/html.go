@@ -21,6 +21,7 @@ dt { font-weight: 600 } dd { margin: 0; overflow-wrap: anywhere }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .15rem .7rem; text-align: right; white-space: nowrap; border-bottom: 1px solid #8884 }
 th:last-child, td:last-child { text-align: left; white-space: normal; overflow-wrap: anywhere }
+.names1 tr > :first-child, .names2 tr > :nth-child(-n+2) { text-align: left }
 pre { overflow-x: auto }
 </style>
 `
@@ -44,7 +45,7 @@ func writeHTML(out *bufio.Writer, page Page) {
 			}
 			fmt.Fprintln(out, "</dl>")
 		case Table:
-			fmt.Fprintf(out, "<table>\n<tr><th>%s\n", htmlText("<th>", block.Columns...))
+			fmt.Fprintf(out, "<table class=\"names%d\">\n<tr><th>%s\n", block.Names, htmlText("<th>", block.Columns...))
 			for _, row := range block.Rows {
 				fmt.Fprintf(out, "<tr><td>%s\n", htmlText("<td>", row...))
 			}

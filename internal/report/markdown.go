@@ -20,7 +20,8 @@ func writeMarkdown(out *bufio.Writer, page Page) {
 				fmt.Fprintf(out, "- **%s:** %s\n", fact.Label, strings.Join(markdownTexts(fact.Lines), "\\\n  "))
 			}
 		case Table:
-			fmt.Fprintf(out, "| %s |\n|%s:--|\n", strings.Join(block.Columns, " | "), strings.Repeat("--:|", len(block.Columns)-1))
+			fmt.Fprintf(out, "| %s |\n|%s%s:--|\n", strings.Join(markdownTexts(block.Columns), " | "),
+				strings.Repeat(":--|", block.Names), strings.Repeat("--:|", len(block.Columns)-1-block.Names))
 			for _, row := range block.Rows {
 				fmt.Fprintf(out, "| %s |\n", strings.Join(markdownTexts(row), " | "))
 			}

@@ -42,6 +42,7 @@ type (
 	Table struct {
 		Columns []string
 		Rows    [][]string
+		Names   int // how many of the first columns are aligned to the left instead
 	}
 	// A Listing is lines whose indentation matters.
 	Listing []string

@@ -94,15 +94,19 @@ func (w textWriter) table(table Table) {
 	widths := make([]int, last)
 	for _, row := range rows {
 		for i, cell := range row[:last] {
-			widths[i] = max(widths[i], len(cell))
+			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
 		}
 	}
 	for n, row := range rows {
 		var b strings.Builder
 		for i, cell := range row[:last] {
-			b.WriteString(strings.Repeat(" ", widths[i]-len(cell)) + cell + "  ")
+			if padding := strings.Repeat(" ", widths[i]-utf8.RuneCountInString(cell)); i < table.Names {
+				b.WriteString(cell + padding + "  ")
+			} else {
+				b.WriteString(padding + cell + "  ")
+			}
 		}
-		line := Visible(b.String() + row[last])
+		line := Visible(strings.TrimRight(b.String()+row[last], " "))
 		if n == 0 {
 			line = w.paint(labelStyle, line)
 		}

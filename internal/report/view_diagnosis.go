@@ -1,7 +1,9 @@
 package report
 
 import (
+	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"whyoom/internal/diagnose"
@@ -22,8 +24,10 @@ func diagnosisPage(d diagnose.Diagnosis) Page {
 	var evidence Facts
 	for _, e := range v.Evidence {
 		f := fact(e.Label, e.Lines...)
-		if len(d.Inputs) > 1 && (e.Label == "Heap" || e.Label == "Other") {
-			f.Lines = append([]string{e.Source + ": " + e.Lines[0]}, e.Lines[1:]...)
+		if e.Line > 0 {
+			f = cited(f, filepath.Base(e.Source)+":"+strconv.Itoa(e.Line))
+		} else if len(d.Inputs) > 1 && (e.Label == "Heap" || e.Label == "Other") {
+			f = cited(f, filepath.Base(e.Source))
 		}
 		evidence = append(evidence, f)
 	}
@@ -38,10 +42,20 @@ func diagnosisPage(d diagnose.Diagnosis) Page {
 		advice = append(advice, fact("Missing", strings.ToUpper(m.What[:1])+m.What[1:]+". "+m.How))
 	}
 	if len(v.Next) > 0 {
-		advice = append(advice, Fact{"Next", []string{commandLine(v.Next)}, true})
+		advice = append(advice, command("Next", v.Next...))
 	}
-	page.Blocks = []Block{evidence, advice}
+	if page.Blocks = []Block{evidence, advice}; len(evidence) == 0 {
+		page.Blocks = page.Blocks[1:]
+	}
 	return page
+}
+
+func cited(f Fact, source string) Fact {
+	return fact(f.Label, append([]string{f.Lines[0] + "  [" + source + "]"}, f.Lines[1:]...)...)
+}
+
+func command(label string, args ...string) Fact {
+	return Fact{Label: label, Lines: []string{commandLine(args)}, Command: true}
 }
 
 var plainArgument = regexp.MustCompile(`^[\pL\pN_./:,=+@%-]+$`)

@@ -45,7 +45,7 @@ func objectFacts(o survey.Object) Facts {
 		facts = append(facts, fact("Kept by", "nothing: it is garbage"))
 	}
 	if o.Text != nil {
-		facts = append(facts, Fact{"Text", []string{strconv.Quote(*o.Text)}, true})
+		facts = append(facts, Fact{Label: "Text", Lines: []string{strconv.Quote(*o.Text)}, Command: true})
 	}
 	return facts
 }

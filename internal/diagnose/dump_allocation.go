@@ -39,6 +39,6 @@ func hugeAllocation(d Dump) (Verdict, bool) {
 		Area: area.Heap, Kind: HugeAllocation, Confidence: confidence,
 		Summary: "Java heap exhausted: one huge allocation", Culprit: culprit,
 		Fix:      "Check the size that this code asks for, and process the data in pieces. Raise -Xmx only if it needs that much at once.",
-		Evidence: []Evidence{{"Culprit", []string{culprit, reason}, d.Path}}, Next: d.command("threads"),
+		Evidence: []Evidence{{"Culprit", []string{culprit, reason}, d.Path, 0}}, Next: d.command("threads"),
 	}, true
 }

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -11,22 +12,21 @@ import (
 // No ordinary application has this many classes of one name.
 const largeFamily = 200
 
-// classMetadata applies when the heap has room and classes were being defined.
-// The JVM writes the same dump for a full Metaspace as for a full heap, and
-// does not say which it was.
+// classMetadata applies when a log says so, or the heap has room and classes
+// were being defined. The JVM writes the same dump for a full Metaspace as for
+// a full heap, and does not say which it was.
 func classMetadata(d Dump) (Verdict, bool) {
 	fullness, known := d.fullness()
 	defining := len(d.Failure.Frames) > 0 && definesClass(d.Failure.Frames[0].Method)
 	multiplied := d.Family.Classes >= max(largeFamily, d.Classes/5)
-	if known && fullness > 0.6 || !(defining && (known || multiplied) || known && multiplied && fullness < nearlyEmpty) {
+	looksSo := (!known || fullness < 0.6) && (defining && (known || multiplied) || known && multiplied && fullness < nearlyEmpty)
+	if d.Failed == area.Heap || d.Failed == "" && !looksSo {
 		return Verdict{}, false
 	}
 
-	v := Verdict{Area: area.Metaspace, Kind: LimitTooLow, Confidence: Medium, Next: d.command("loaders")}
-	name, flag := "Metaspace", "-XX:MaxMetaspaceSize"
-	if d.JDK < 8 {
-		v.Area, name, flag = area.PermGen, "PermGen", "-XX:MaxPermSize"
-	}
+	failed := area.Get(cmp.Or(d.Failed, area.ForClasses(max(d.JDK, 1))))
+	name, flag := failed.Name, failed.LimitFlag()
+	v := Verdict{Area: failed.ID, Kind: LimitTooLow, Confidence: Medium, Next: d.command("loaders")}
 	v.Summary = name + " exhausted: the limit is too low for the program's classes"
 	v.Culprit = words.Plural(d.Classes, "class") + ", none of them loaded again and again"
 	v.Fix = "Raise " + flag + "."
@@ -36,7 +36,12 @@ func classMetadata(d Dump) (Verdict, bool) {
 		v.Fix = "Generate or load these classes once and reuse them, or let go of their loaders. A larger " + flag + " only delays the failure."
 		v.Next = d.command("paths", d.Family.Example.String())
 	}
-	v.Evidence = []Evidence{{"Classes", []string{v.Culprit, "The error's message, in the program's log, confirms the area."}, d.Path}}
+	v.Evidence = []Evidence{{"Classes", []string{v.Culprit}, d.Path, 0}}
+	if d.Failed == "" {
+		v.Evidence[0].Lines = append(v.Evidence[0].Lines, "The error's message, in the program's log, would confirm the area.")
+	} else if multiplied {
+		v.Confidence = High
+	}
 	return v, true
 }
 

@@ -36,9 +36,9 @@ func (d Dump) blameHolder(kind Kind, story, fix string) Verdict {
 func (d Dump) holderEvidence(label string, share float64) (evidence []Evidence) {
 	for i, h := range d.Holders {
 		if i == 0 {
-			evidence = append(evidence, Evidence{label, h.Lines(d.Live, stepsShown), d.Path})
+			evidence = append(evidence, Evidence{label, h.Lines(d.Live, stepsShown), d.Path, 0})
 		} else if float64(h.Bytes) >= share*float64(d.Live) {
-			evidence = append(evidence, Evidence{"Also", h.Lines(d.Live, otherStepsShown), d.Path})
+			evidence = append(evidence, Evidence{"Also", h.Lines(d.Live, otherStepsShown), d.Path, 0})
 		}
 	}
 	return evidence
@@ -59,19 +59,26 @@ func (d Dump) command(name string, args ...string) []string {
 	return command
 }
 
-// background is the evidence that every verdict on a dump ends with.
-func (d Dump) background() (evidence []Evidence) {
-	if f := d.Failure; f != nil {
-		lines := []string{"OutOfMemoryError in " + cmp.Or(f.Thread, "a thread whose name is lost")}
-		if frame := f.ownFrame(); frame != nil {
-			lines[0] += ", at " + frame.String()
-		}
-		if fullness, known := d.fullness(); f.Bystander && d.share() >= dominantShare && (!known || fullness > nearlyEmpty) {
-			lines = append(lines, "Its stack trace shows a bystander, not the holder.")
-		}
-		evidence = append(evidence, Evidence{"Error", lines, d.Path})
-	}
+const bystander = "Its stack trace shows a bystander, not the holder."
 
+func (d Dump) blamesBystander() bool {
+	fullness, known := d.fullness()
+	return d.failed() && d.Failure.Bystander && d.share() >= dominantShare && (!known || fullness > nearlyEmpty)
+}
+
+func (d Dump) errorEvidence() Evidence {
+	lines := []string{"OutOfMemoryError in " + cmp.Or(d.Failure.Thread, "a thread whose name is lost")}
+	if frame := d.Failure.ownFrame(); frame != nil {
+		lines[0] += ", at " + frame.String()
+	}
+	if d.blamesBystander() {
+		lines = append(lines, bystander)
+	}
+	return Evidence{"Error", lines, d.Path, 0}
+}
+
+// background is the heap's size, and any damage to the dump.
+func (d Dump) background() (evidence []Evidence) {
 	size := fmt.Sprintf("%s live in %s", words.Bytes(d.Live), words.Plural(d.Objects, "object"))
 	if d.Limit > 0 {
 		size += fmt.Sprintf(", %s of a limit of about %s", words.Percent(d.Live, d.Limit), words.Bytes(d.Limit))
@@ -79,9 +86,9 @@ func (d Dump) background() (evidence []Evidence) {
 	if d.Version != "" {
 		size += "; Java " + d.Version
 	}
-	evidence = append(evidence, Evidence{"Heap", []string{size}, d.Path})
+	evidence = append(evidence, Evidence{"Heap", []string{size}, d.Path, 0})
 	if d.Condition.Truncated {
-		evidence = append(evidence, Evidence{"Damage", d.Condition.Lines(), d.Path})
+		evidence = append(evidence, Evidence{"Damage", d.Condition.Lines(), d.Path, 0})
 	}
 	return evidence
 }

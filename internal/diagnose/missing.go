@@ -1,0 +1,32 @@
+package diagnose
+
+import (
+	"slices"
+	"strings"
+
+	"whyoom/internal/area"
+)
+
+// missing says what evidence would make a verdict surer.
+func (s scene) missing(v Verdict) []Missing {
+	list := []Missing{}
+	if s.dump != nil && s.dump.Incomplete {
+		list = append(list, Missing{"the rest of the dump", "Check the copy, and give the JVM the disk space and the time to finish writing before it is killed."})
+	}
+	const dumpFlag = "-XX:+HeapDumpOnOutOfMemoryError"
+	dumpTells := slices.Contains([]area.ID{area.Heap, area.Metaspace, area.PermGen, area.ClassSpace, area.Unknown}, v.Area)
+	switch {
+	case v.Area == area.None && len(s.Texts) == 0:
+		list = append(list, Missing{"a dump of a failure", "Run with " + dumpFlag + ", or compare with a dump taken later to see what grows."})
+	case v.Kind == Unexplained && dumpTells && s.logged != nil:
+		list = append(list, Missing{"a heap dump of the failure, which would name the holder", "Run with " + dumpFlag + "."})
+	case v.Area == area.Heap && len(s.Texts) == 0:
+		flags := area.GCLogFlags(s.dump.JDK, "gc.log", false)
+		list = append(list, Missing{"a GC log, to tell slow growth from a sudden jump", "Run with " + strings.Join(flags, " ") + "."})
+	case v.Area == area.Threads:
+		list = append(list, Missing{"a thread dump, which would show the pools that multiplied", "Run `jcmd PID Thread.print` while the count is high."})
+	case v.Area == area.Container, v.Area == area.Native && v.Kind == Unexplained:
+		list = append(list, Missing{"an account of native memory", "Run with -XX:NativeMemoryTracking=summary, and `jcmd PID VM.native_memory` as it grows."})
+	}
+	return list
+}

@@ -1,0 +1,117 @@
+//go:build unix
+
+package jdk
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"syscall"
+)
+
+// A Guard owns a scratch folder and the processes run through it. It is a
+// small shell that waits for a pipe from whyoom to close, and so cleans up
+// even after whyoom is killed. It runs one Process at a time.
+type Guard struct {
+	// Scratch is a private folder that goes with the Guard.
+	Scratch string
+
+	shell  *exec.Cmd
+	orders io.WriteCloser
+}
+
+// Each order is a line: what to kill, or a cgroup to remove. A cgroup can be
+// removed only once the kernel has finished with its processes.
+const guardScript = `
+trap '' INT TERM HUP
+scratch=$1; shift
+while read -r order value; do
+	case $order in
+	kill) target=$value ;;
+	cgroup) set -- "$@" "$value" ;;
+	esac
+done
+[ -z "$target" ] || kill -s KILL -- "$target"
+for cgroup; do
+	tries=0
+	while [ -d "$cgroup" ] && ! rmdir "$cgroup" && [ $((tries += 1)) -lt 100 ]; do sleep 0.1; done
+done
+rm -rf "$scratch" || { sleep 1; rm -rf "$scratch"; }
+`
+
+// NewGuard starts a Guard, which must be closed.
+func NewGuard() (*Guard, error) {
+	scratch, err := os.MkdirTemp("", "whyoom-")
+	if err != nil {
+		return nil, err
+	}
+	g := &Guard{Scratch: scratch, shell: exec.Command("/bin/sh", "-c", guardScript, "whyoom-guard", scratch)}
+	g.shell.SysProcAttr, g.shell.Env = &syscall.SysProcAttr{Setsid: true}, []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}
+	if g.orders, err = g.shell.StdinPipe(); err == nil {
+		err = g.shell.Start()
+	}
+	if err != nil {
+		return nil, errors.Join(err, os.Remove(scratch))
+	}
+	return g, nil
+}
+
+// Close removes the scratch folder.
+func (g *Guard) Close() error { return errors.Join(g.orders.Close(), g.shell.Wait()) }
+
+// order cannot fail unless the shell was killed, and then whyoom's own cleaning up is all that is left.
+func (g *Guard) order(verb string, value any) { fmt.Fprintln(g.orders, verb, value) }
+
+// adopt returns how to kill a process, and what to call once it has ended.
+func (g *Guard) adopt(process *os.Process, confined bool) (kill, release func()) {
+	target := process.Pid
+	kill = func() { _ = process.Kill() }
+	if confined { // it leads a process group
+		target = -target
+		kill = func() { _ = syscall.Kill(target, syscall.SIGKILL) }
+	}
+	g.order("kill", target)
+	return kill, func() {
+		kill()
+		g.order("kill", "")
+	}
+}
+
+// prepare puts a shell before the program where it has limits, since only a process itself can set them before it runs.
+func prepare(program string, p Process, groups cgroups) *exec.Cmd {
+	command := exec.Command(program, p.Args[1:]...)
+	script := `while [ "$1" != -- ]; do echo $$ >"$1/cgroup.procs" || exit 125; shift; done; shift; `
+	if p.Confined {
+		script += "ulimit -c 0; "
+	}
+	for _, limit := range p.Limits.Ulimits() {
+		// Where the shell cannot, the limit is already lower.
+		script += "ulimit " + limit + " 2>/dev/null; "
+	}
+	if p.Confined || len(groups.folders) > 0 {
+		args := slices.Concat([]string{"-c", script + `exec "$@"`, "sh"}, groups.folders, []string{"--", program}, p.Args[1:])
+		command = exec.Command("/bin/sh", args...)
+	}
+	command.Env = p.Env
+	if p.Limits.AddressSpace > 0 {
+		// glibc reserves 64 MiB for each of up to eight arenas a core.
+		command.Env = append(command.Environ(), "MALLOC_ARENA_MAX=2")
+	}
+	// In a session of its own it can still read the terminal, as in a group of its own it could not.
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: p.Confined}
+	dieWithParent(command.SysProcAttr)
+	return command
+}
+
+func statusOf(state *os.ProcessState) int {
+	if status := state.Sys().(syscall.WaitStatus); status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return state.ExitCode()
+}
+
+// PassedOn are the signals that belong to the program when whyoom stands in for it.
+var PassedOn = []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGUSR1}

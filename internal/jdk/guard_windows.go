@@ -1,0 +1,62 @@
+package jdk
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// A Guard owns a scratch folder and the processes run through it. Windows ends
+// those when the Guard's job object is closed, even by whyoom being killed.
+type Guard struct {
+	// Scratch is a private folder that goes with the Guard.
+	Scratch string
+
+	job windows.Handle
+}
+
+// NewGuard starts a Guard, which must be closed.
+func NewGuard() (*Guard, error) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	g := &Guard{job: job}
+	if err == nil {
+		g.Scratch, err = os.MkdirTemp("", "whyoom-")
+	}
+	if err != nil {
+		return nil, errors.Join(err, windows.CloseHandle(job))
+	}
+	return g, nil
+}
+
+// Close removes the scratch folder.
+func (g *Guard) Close() error {
+	return errors.Join(windows.CloseHandle(g.job), os.RemoveAll(g.Scratch))
+}
+
+// adopt returns how to kill a process, and what to call once it has ended.
+func (g *Guard) adopt(process *os.Process, _ bool) (kill, release func()) {
+	// This fails only for a process that has ended already.
+	_ = process.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(g.job, windows.Handle(handle)) })
+	return func() { _ = process.Kill() }, func() {}
+}
+
+func prepare(program string, p Process, _ cgroups) *exec.Cmd {
+	command := exec.Command(program, p.Args[1:]...)
+	command.Env = p.Env
+	return command
+}
+
+func statusOf(state *os.ProcessState) int { return state.ExitCode() }
+
+// PassedOn are the signals that belong to the program when whyoom stands in
+// for it. The console has already sent Ctrl-C to both.
+var PassedOn = []os.Signal{os.Interrupt}

@@ -1,0 +1,101 @@
+package jdk
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"time"
+
+	"whyoom/internal/evidence/ending"
+)
+
+// A Process is a program to run.
+type Process struct {
+	Args           []string // the program first
+	Dir            string
+	Env            []string // nil for whyoom's own
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+
+	Limits Limits
+	// Evidence is the folder that counts against Limits.Disk.
+	Evidence string
+	// NeedsCgroup makes Run fail with ErrNoCgroup unless the kernel can enforce Limits.Memory.
+	NeedsCgroup bool
+	// Confined says that nothing it starts may outlive it, and that it must leave no core dump.
+	Confined bool
+	// Signals are passed on to it.
+	Signals <-chan os.Signal
+}
+
+// A Result is how a Process ended.
+type Result struct {
+	ending.Ending
+	Time time.Duration
+	// Cgroup is its cgroup's memory files, each line after its file's name, or "" if it had none.
+	Cgroup string
+}
+
+// Save writes the result as evidence.
+func (r Result) Save(path string) error {
+	return os.WriteFile(path, []byte(r.String()+"\n"+r.Cgroup), 0o666)
+}
+
+// ErrNoCgroup is wrapped by the reason why no child cgroup can be made.
+var ErrNoCgroup = errors.New("no child cgroup can be made")
+
+// Run runs a process to its end, or to one of its limits. However whyoom
+// itself ends, the process does not outlive the Guard.
+func (g *Guard) Run(p Process) (Result, error) {
+	program, err := exec.LookPath(p.Args[0])
+	if err != nil {
+		return Result{}, err
+	}
+	groups, err := g.makeCgroups(p.Limits)
+	defer groups.remove()
+	if err != nil && p.NeedsCgroup {
+		return Result{}, fmt.Errorf("%w: %w", ErrNoCgroup, err)
+	}
+	if groups.memory != "" {
+		p.Limits.Memory = 0 // the kernel's count is the better one, and its kill is evidence
+	}
+
+	command := prepare(program, p, groups)
+	command.Dir, command.Stdin, command.Stdout, command.Stderr = p.Dir, p.Stdin, p.Stdout, p.Stderr
+	command.WaitDelay = time.Second // something that it started may hold its output open
+	start := time.Now()
+	if err := command.Start(); err != nil {
+		return Result{}, err
+	}
+	kill, release := g.adopt(command.Process, p.Confined)
+	defer release()
+
+	done, stopped := make(chan struct{}), make(chan string, 1)
+	go func() {
+		reason := p.Limits.watch(command.Process.Pid, p.Evidence, done)
+		if reason != "" {
+			kill()
+		}
+		stopped <- reason
+	}()
+	go forward(p.Signals, command.Process, done)
+	err = command.Wait()
+	close(done)
+	if command.ProcessState == nil {
+		return Result{}, err
+	}
+	return Result{ending.Ending{Status: statusOf(command.ProcessState), Stopped: <-stopped}, time.Since(start), groups.report()}, nil
+}
+
+func forward(signals <-chan os.Signal, to *os.Process, done <-chan struct{}) {
+	for {
+		select {
+		case signal := <-signals:
+			_ = to.Signal(signal) // it may have ended already
+		case <-done:
+			return
+		}
+	}
+}

@@ -1,0 +1,40 @@
+package lab
+
+import (
+	"slices"
+	"strings"
+
+	"whyoom/internal/area"
+	"whyoom/internal/evidence"
+	"whyoom/internal/evidence/applog"
+	"whyoom/internal/evidence/ending"
+	"whyoom/internal/jdk"
+)
+
+// An expectation reports whether a run failed in the way that its scenario is about.
+type expectation func(log evidence.Text, result jdk.Result) bool
+
+func says(texts ...string) expectation {
+	return func(log evidence.Text, _ jdk.Result) bool {
+		return slices.ContainsFunc(log.Failures, func(f applog.Failure) bool {
+			return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(f.Said, text) })
+		})
+	}
+}
+
+func refusesUnsafe(log evidence.Text, _ jdk.Result) bool {
+	return slices.ContainsFunc(log.Failures, func(f applog.Failure) bool {
+		return f.Error == area.OutOfMemoryError && len(f.Frames) > 0 && strings.Contains(f.Frames[0], "Unsafe.allocateMemory")
+	})
+}
+
+// crashesSilently allows for the other signals with which macOS reports a stack overflow.
+func crashesSilently(_ evidence.Text, result jdk.Result) bool {
+	const illegalInstruction, busError = 128 + 4, 128 + 10
+	return slices.Contains([]int{ending.Segfault, illegalInstruction, busError}, result.Status)
+}
+
+func isKilled(_ evidence.Text, result jdk.Result) bool {
+	counters, _ := evidence.Read("", strings.NewReader(result.Cgroup))
+	return result.Status == ending.Killed && counters.Cgroup.Kills > 0
+}
