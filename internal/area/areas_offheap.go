@@ -14,7 +14,7 @@ var processAreas = []Area{
 			{"A heap that leaves too little for everything else", "Lower -Xmx or raise the limit. Leave a quarter of it, and at least 200 MiB, outside the heap."},
 			{"Growth outside the heap, where most areas have no limit by default", "Limit Metaspace and direct memory, so that a Java error names the area."},
 		},
-		Scenarios: []string{"container-kill"}, Aliases: []string{"cgroup", "oom killer", "pod"},
+		Scenarios: []string{"container-kill"}, Aliases: []string{"cgroup", "oom killer", "pod", "137", "exit code 137", "exit status 137", "killed"},
 	},
 }
 

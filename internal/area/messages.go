@@ -68,6 +68,7 @@ var messages = []Message{
 	{"", "Too small maximum heap", Heap, JDKs{From: 11}, AtStartup, "-Xmx is too small; often its unit is missing.", ""},
 
 	{StackOverflowError, "", Stack, all, "", "A thread's calls went deeper than its stack allows.", "stack-recursion"},
+	{"", "Infinite recursion (StackOverflowError)", Stack, all, "", "Jackson overflowed the stack on objects that refer to each other.", "stack-mutual"},
 	{"", "An irrecoverable stack overflow has occurred", Stack, all, "", "The stack overflowed where no Java error could be thrown, as in native code.", "native-stack"},
 	{"", "stack size specified is too small", Stack, all, AtStartup, "-Xss is below the JVM's minimum. 256k works on every JDK.", ""},
 

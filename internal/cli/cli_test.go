@@ -41,9 +41,13 @@ func (r result) mustSay(t *testing.T, status int, texts ...string) {
 	}
 }
 
-func decode[T any](t *testing.T, args ...string) (value T) {
+func decode[T any](t *testing.T, args ...string) T {
 	t.Helper()
-	r := run(append(args, "--json")...)
+	return parse[T](t, run(append(args, "--json")...))
+}
+
+func parse[T any](t *testing.T, r result) (value T) {
+	t.Helper()
 	r.mustSay(t, 0, `"schema": 1`)
 	if err := json.Unmarshal([]byte(r.out), &value); err != nil {
 		t.Fatalf("%v in:\n%s", err, r.out)
@@ -209,7 +213,7 @@ func TestNamesStayText(t *testing.T) {
 func TestExitStatus(t *testing.T) {
 	t.Chdir(t.TempDir())
 	file := newShop("shop.Cart", "worker").file
-	for name, content := range map[string][]byte{"dump.json": file, "it's $HOME": file, "twice": slices.Concat(file, file), "app.log": []byte("text")} {
+	for name, content := range map[string][]byte{"dump.json": file, "it's $HOME": file, "twice": slices.Concat(file, file), "app.log": []byte("text"), "photo": {1, 0, 2}} {
 		if err := os.WriteFile(name, content, 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -223,10 +227,10 @@ func TestExitStatus(t *testing.T) {
 		{0, `whyoom heap paths 'it'\''s $HOME' 0x`, []string{"it's $HOME"}},
 		{0, "holds 2 dumps", []string{"twice"}},
 		{0, "--dump 2", []string{"twice", "--dump", "2"}},
-		{0, "Skipped  app.log: not an HPROF", []string{"diagnose", "app.log", "dump.json"}},
+		{0, "Skipped  photo: it is no heap dump", []string{"diagnose", "photo", "dump.json"}},
 		{1, "no dump 3", []string{"twice", "--dump", "3"}},
 		{1, "gone.hprof: ", []string{"gone.hprof"}},
-		{1, "it is a folder", []string{"diagnose", "."}},
+		{1, "it is a folder", []string{"heap", "summary", "."}},
 		{1, "not an HPROF heap dump", []string{"heap", "summary", "app.log"}},
 		{1, "no object at 0x8888", []string{"heap", "object", "dump.json", "0x8888"}},
 		{1, "did you mean shop.Cart?", []string{"heap", "paths", "dump.json", "Cart"}},

@@ -22,29 +22,33 @@ func verdictOn(t *testing.T, dump string) verdict {
 // incidents has what each case of Incidents.java must be found to be: the
 // kind, and a pattern for the report. Some workers can die before the dump is written.
 var incidents = map[string]struct{ kind, report string }{
-	"map":           {"leak", `Holder   static field Incidents.byId -> HashMap with [\d,]+ entries\n.*mostly Incidents.Order`},
-	"locked-map":    {"leak", `Holder   static field Incidents.byId -> HashMap with [\d,]+ entries`},
-	"two-indexes":   {"leak", `Incidents.(timeline|byId) -> (?s:.*)also held by static field Incidents.(byId|timeline)`},
-	"linked-list":   {"leak", `Holder   static field Incidents.audit -> LinkedList with [\d,]+ entries\n.*mostly Incidents.Order`},
-	"queue":         {"backlog", `Holder   static field Incidents.outbox -> ConcurrentLinkedQueue with \d+,\d+ entries`},
-	"set":           {"leak", `Holder   static field Incidents.seen -> HashSet with [\d,]+ entries\n.*mostly String`},
-	"buffers":       {"leak", `Holder   static field Incidents.uploads -> ArrayList with \d+ entries\n.*mostly byte\[\]`},
-	"builder":       {"leak", `Holder   static field Incidents.transcript -> StringBuilder`},
-	"nested":        {"leak", `static field Incidents.APP(?s:.*)Billing.invoices -> Collections.SynchronizedMap with [\d,]+ entries`},
-	"chain":         {"leak", `Holder   static field Incidents.newest -> Incidents.Link\n.*first of \d+,\d+ linked`},
-	"double-chain":  {"leak", `Holder   static field Incidents.journal(?s:.*)Journal.(first|last) -> Incidents.Link\n.*first of \d+,\d+ linked`},
-	"tree":          {"leak", `Holder   static field Incidents.index -> Incidents.Branch\n.*first of \d+,\d+ linked`},
-	"one-key":       {"leak", `Holder   static field Incidents.byRegion -> HashMap with 2 entries\n.*an entry -> ArrayList with \d+,\d+ entries`},
-	"sessions":      {"leak", `Incidents.sessions -> ConcurrentHashMap with 500 entries(?s:.*)Session.history -> ArrayList(?s:.*)mostly Incidents.Order`},
-	"executor":      {"backlog", `Incidents.mailer(?s:.*)workQueue -> LinkedBlockingQueue with [\d,]+ entries\n.*FutureTask of Incidents.Job`},
-	"local":         {"leak", `Holder   thread "main", local variable in Incidents.main\S+ -> ArrayList with [\d,]+ entries`},
-	"request":       {"huge-request", `Holder   thread "main", local variable in Incidents.exportAll\S+ -> LinkedHashMap`},
-	"workers":       {"concurrent-requests", `local variable in Incidents.buildReport\S+ -> ArrayList.*\n.*largest of ([5-9]\d|100) like it`},
-	"few-workers":   {"concurrent-requests", `local variable in Incidents.buildReport\S+ -> ArrayList.*\n.*largest of [3-6] like it`},
-	"thread-locals": {"leak", `thread-local Incidents.PENDING -> ArrayList.*\n.*largest of ([5-9]\d|100) like it.*(9\d%|>99%)(?s:.*)remove\(\)`},
-	"plugin":        {"leak", `Holder   static field Incidents.Plugin.results -> ArrayList`},
-	"huge-array":    {"huge-allocation", `one allocation in Incidents.readUpload`},
-	"loaders":       {"leak", `(Metaspace|PermGen) exhausted(?s:.*)classes named Incidents.Plugin, in [\d,]+ class loaders`},
+	"map":               {"leak", `Holder   static field Incidents.byId -> HashMap with [\d,]+ entries\n.*mostly Incidents.Order`},
+	"locked-map":        {"leak", `Holder   static field Incidents.byId -> HashMap with [\d,]+ entries`},
+	"two-indexes":       {"leak", `Incidents.(timeline|byId) -> (?s:.*)also held by static field Incidents.(byId|timeline)`},
+	"linked-list":       {"leak", `Holder   static field Incidents.audit -> LinkedList with [\d,]+ entries\n.*mostly Incidents.Order`},
+	"queue":             {"backlog", `Holder   static field Incidents.outbox -> ConcurrentLinkedQueue with \d+,\d+ entries`},
+	"set":               {"leak", `Holder   static field Incidents.seen -> HashSet with [\d,]+ entries\n.*mostly String`},
+	"buffers":           {"leak", `Holder   static field Incidents.uploads -> ArrayList with \d+ entries\n.*mostly byte\[\]`},
+	"builder":           {"leak", `Holder   static field Incidents.transcript -> StringBuilder`},
+	"nested":            {"leak", `static field Incidents.APP(?s:.*)Billing.invoices -> Collections.SynchronizedMap with [\d,]+ entries`},
+	"chain":             {"leak", `Holder   static field Incidents.newest -> Incidents.Link\n.*first of \d+,\d+ linked`},
+	"double-chain":      {"leak", `Holder   static field Incidents.journal(?s:.*)Journal.(first|last) -> Incidents.Link\n.*first of \d+,\d+ linked`},
+	"tree":              {"leak", `Holder   static field Incidents.index -> Incidents.Branch\n.*first of \d+,\d+ linked`},
+	"one-key":           {"leak", `Holder   static field Incidents.byRegion -> HashMap with 2 entries\n.*an entry -> ArrayList with \d+,\d+ entries`},
+	"sessions":          {"leak", `Incidents.sessions -> ConcurrentHashMap with 500 entries(?s:.*)Session.history -> ArrayList(?s:.*)mostly Incidents.Order`},
+	"executor":          {"backlog", `Incidents.mailer(?s:.*)workQueue -> LinkedBlockingQueue with [\d,]+ entries\n.*FutureTask .* holding Incidents.Job`},
+	"local":             {"leak", `Holder   thread "main", local variable in Incidents.main\S+ -> ArrayList with [\d,]+ entries`},
+	"request":           {"huge-request", `Holder   thread "main", local variable in Incidents.exportAll\S+ -> LinkedHashMap`},
+	"workers":           {"concurrent-requests", `local variable in Incidents.buildReport\S+ -> ArrayList.*\n.*largest of ([5-9]\d|100) like it`},
+	"few-workers":       {"concurrent-requests", `local variable in Incidents.buildReport\S+ -> ArrayList.*\n.*largest of [3-6] like it`},
+	"thread-locals":     {"leak", `thread-local Incidents.PENDING -> ArrayList.*\n.*largest of ([5-9]\d|100) like it.*(9\d%|>99%)(?s:.*)remove\(\)`},
+	"plugin":            {"leak", `Holder   static field Incidents.Plugin.results -> ArrayList`},
+	"huge-beside-cache": {"huge-allocation", `one allocation in Incidents.readUpload`},
+	"periodic":          {"leak", `Holder (?s:.*)field Incidents.Metrics.samples -> ArrayList`},
+	"timers":            {"leak", `Holder   thread "Timer-\d+"(?s:.*)Incidents.Poller(?s:.*)largest of \d\d+ like it`},
+	"five-lists":        {"leak", `several collections(?s:.*)Incidents.Shards.[a-e] -> ArrayList`},
+	"huge-array":        {"huge-allocation", `one allocation in Incidents.readUpload`},
+	"loaders":           {"leak", `(Metaspace|PermGen) exhausted(?s:.*)classes named Incidents.Plugin, in [\d,]+ class loaders`},
 }
 
 // fail runs an incident until its first OutOfMemoryError, and returns the dump.
@@ -107,6 +111,16 @@ func TestCutIncidentsStillNameTheHolder(t *testing.T) {
 					}
 				}
 			})
+		}
+	}
+}
+
+func TestTooManyVirtualThreads(t *testing.T) {
+	classes := compileIncidents(t)
+	for _, version := range []int{21, 25} {
+		dump := fail(t, version, classes, "virtual-threads")
+		if v := verdictOn(t, dump); v.Kind != "concurrent-requests" || !strings.Contains(v.Culprit, "virtual thread") {
+			t.Errorf("on JDK %d the verdict is %+v", version, v)
 		}
 	}
 }

@@ -21,18 +21,20 @@ type Dump struct {
 	Version    string
 	JDK        int
 
-	Objects int
-	Live    uint64
-	Limit   uint64 // 0 if unknown
-	Holders []holder.Holder
-	Failure *Failure // nil if no thread ran out of memory
+	Objects     int
+	Live        uint64
+	Unreachable uint64 // counted only for a failure in a heap that looks empty
+	Limit       uint64 // 0 if unknown
+	Holders     []holder.Holder
+	Failure     *Failure // nil if no thread ran out of memory
 
 	// Failed is the area that a log names, or "".
 	Failed area.ID
 
 	Classes int
 	// Family is the most numerous set of classes whose names differ only in a counter.
-	Family Family
+	Family  Family
+	Virtual VirtualThreads
 }
 
 // A Failure is the thread that ran out of memory.
@@ -41,29 +43,27 @@ type Failure struct {
 	Frames []*heap.Frame // innermost first, without the error's constructor
 	// Bystander says that its stack has nothing to do with the largest holder.
 	Bystander bool
+	// Growing says that it may have been replacing that holder's array with a larger one.
+	Growing bool
 }
 
-// A Family is classes that were generated or loaded again and again.
-type Family struct {
-	Pattern string
-	// Failed is the area that a log names, or "".
-	Failed area.ID
-
-	Classes int
-	Loaders int
-	Example heap.Address
-}
-
-const maxHolders = 3
+const (
+	maxHolders = 3
+	// Where none stands out, several may still fill the heap between them.
+	maxSmallHolders = 10
+)
 
 // Examine gathers the facts from a heap, whose roots it may add to.
 func Examine(path string, number int, h *heap.Heap) Dump {
 	d := examine(path, number, h)
-	if fullness, known := d.fullness(); d.Failure == nil || !known || fullness > nearlyEmpty || !mostlyUnreachable(h, d) {
+	if fullness, known := d.fullness(); d.Failure == nil || !known || fullness > nearlyEmpty {
+		return d
+	}
+	if d.Unreachable = totalBytes(h) - d.Live; d.Unreachable < d.Limit/2 {
 		return d
 	}
 	// The JVM collected just before it failed, so what is left should be alive.
-	// Some roots are in no dump, such as JDK 21's parked virtual threads.
+	// Some roots are in no dump, such as a class that only a running method keeps.
 	h.AssumeAllLive()
 	if all := examine(path, number, h); all.share() >= 0.5 && len(all.Holders[0].Contents) > 0 && all.Holders[0].Similar == 1 {
 		return all
@@ -71,12 +71,11 @@ func Examine(path string, number int, h *heap.Heap) Dump {
 	return d
 }
 
-func mostlyUnreachable(h *heap.Heap, d Dump) bool {
-	var all uint64
+func totalBytes(h *heap.Heap) (all uint64) {
 	for k, count := range h.Graph.Census() {
 		all += uint64(count) * h.Graph.Kinds[k].Size
 	}
-	return all-d.Live > d.Limit/2
+	return all
 }
 
 func examine(path string, number int, h *heap.Heap) Dump {
@@ -95,6 +94,10 @@ func examine(path string, number int, h *heap.Heap) Dump {
 		if thread.Object != heap.None {
 			d.Failure.Thread = trail.SubjectOf(h, thread.Object).ThreadName()
 			d.Failure.Bystander = len(d.Holders) > 0 && !d.Incomplete && !touches(thread, d.Holders[0])
+		}
+		d.Failure.Growing = len(d.Holders) > 0 && !d.Failure.Bystander && grows(thread, d.Holders[0])
+		if d.Virtual = virtualThreads(h); d.share() < dominantShare {
+			d.Holders = holder.Find(h, maxSmallHolders)
 		}
 	}
 	return d
@@ -117,22 +120,11 @@ func touches(thread *heap.Thread, h holder.Holder) bool {
 	})
 }
 
-var counter = regexp.MustCompile(`[+./]?0x[0-9a-f]+|[0-9a-f]*\d[0-9a-f_]*`)
+var growthMethod = regexp.MustCompile(`^(copyOf|copyOfRange|grow|resize|rehash|transfer|doubleCapacity|inflate)$`)
 
-func largestFamily(h *heap.Heap) (largest Family) {
-	families := map[string][]*heap.Class{}
-	for _, class := range h.Classes {
-		pattern := counter.ReplaceAllString(class.Name, "*")
-		if families[pattern] = append(families[pattern], class); len(families[pattern]) > largest.Classes {
-			largest = Family{Pattern: pattern, Classes: len(families[pattern])}
-		}
-	}
-	members, loaders := families[largest.Pattern], map[heap.Object]bool{}
-	for _, class := range members {
-		loaders[class.Loader] = true
-	}
-	largest.Loaders, largest.Example = len(loaders), h.Address(members[len(members)/2].Loader)
-	return largest
+func grows(thread *heap.Thread, h holder.Holder) bool {
+	return slices.ContainsFunc(thread.Frames[:min(len(thread.Frames), 4)], func(f *heap.Frame) bool { return growthMethod.MatchString(f.Method) }) ||
+		slices.ContainsFunc(thread.Locals, func(l heap.Local) bool { return l.Object == h.Main().Object && h.Main().Length != nil })
 }
 
 // fullness is the live heap's share of the limit, and false if that is unknown.
@@ -148,10 +140,10 @@ func (d Dump) share() float64 {
 	return float64(d.Holders[0].Bytes) / float64(d.Live)
 }
 
-// ownFrame returns the failing thread's innermost frame outside the JDK, or its innermost, or nil.
+// ownFrame returns the failing thread's innermost frame of the application's, or nil.
 func (f *Failure) ownFrame() *heap.Frame {
 	if len(f.Frames) == 0 {
 		return nil
 	}
-	return f.Frames[max(0, slices.IndexFunc(f.Frames, func(frame *heap.Frame) bool { return !heap.IsPlatformClass(frame.Class) }))]
+	return f.Frames[heap.OwnFrame(len(f.Frames), func(i int) string { return f.Frames[i].Class })]
 }

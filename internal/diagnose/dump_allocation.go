@@ -19,7 +19,7 @@ func hugeAllocation(d Dump) (Verdict, bool) {
 	fullness, known := d.fullness()
 	confidence := High
 	switch {
-	case known && fullness < nearlyEmpty && (d.share()*fullness < growingShare || d.Failure.Bystander || d.Holders[0].Bytes < idleHeap/4):
+	case known && fullness < nearlyEmpty && (d.share()*fullness < growingShare || !d.Failure.Growing):
 	case known && fullness < 0.6 && d.share() < dominantShare:
 		confidence = Medium
 	case !known && !d.Incomplete && d.Live < idleHeap && d.share() < dominantShare:

@@ -1,15 +1,36 @@
 package diagnose
 
-import "whyoom/internal/area"
+import (
+	"strings"
+
+	"whyoom/internal/area"
+)
 
 // A holder below this share of the live heap is not what filled it.
 const dominantShare = 0.25
 
-// diffuse applies when the heap is full but nothing stands out.
+const manyEntries = 100
+
+// diffuse applies when the heap is full but no one holder stands out.
 func diffuse(d Dump) (Verdict, bool) {
 	if d.share() >= dominantShare {
 		return Verdict{}, false
 	}
+	var names []string
+	var held uint64
+	for _, h := range d.Holders {
+		if !h.Scattered && h.Bytes > d.Live/20 && h.Main().Entries != nil && *h.Main().Entries >= manyEntries {
+			names, held = append(names, h.Name()), held+h.Bytes
+		}
+	}
+	if held > d.Live/3*2 {
+		return Verdict{
+			Area: area.Heap, Kind: Leak, Confidence: Medium, Summary: "Java heap exhausted: a leak in several collections",
+			Culprit: strings.Join(names, "; "), Fix: "Bound these collections or remove finished entries. A larger -Xmx only delays the failure.",
+			Evidence: d.holderEvidence("Holder", 0.05), Next: d.command("suspects"),
+		}, true
+	}
+	d.Holders = d.Holders[:min(len(d.Holders), maxHolders)]
 	return Verdict{
 		Area: area.Heap, Kind: LimitTooLow, Confidence: Low,
 		Summary:  "Java heap exhausted, and no one holder stands out: the limit may be too low",

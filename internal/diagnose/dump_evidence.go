@@ -20,9 +20,11 @@ const (
 // blameHolder is the verdict that the largest holder filled the heap.
 func (d Dump) blameHolder(kind Kind, story, fix string) Verdict {
 	confidence := Medium
+	fullness, known := d.fullness()
 	switch top := d.Holders[0]; {
 	case top.Trail[0].Root == trail.AssumedRoot:
 		confidence = Low
+	case known && fullness < 0.6 && !d.Failure.Growing: // or it was one large request
 	case d.share() >= 0.5:
 		confidence = High
 	}

@@ -3,9 +3,11 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"whyoom/internal/area"
+	"whyoom/internal/heap"
 	"whyoom/internal/words"
 )
 
@@ -48,4 +50,33 @@ func classMetadata(d Dump) (Verdict, bool) {
 func definesClass(method string) bool {
 	return strings.HasPrefix(method, "defineClass") || method == "defineAnonymousClass" || method == "defineAnonymousClass0" ||
 		method == "forName0" || method == "findBootstrapClass"
+}
+
+// A Family is classes that were generated or loaded again and again.
+type Family struct {
+	Pattern string
+	// Failed is the area that a log names, or "".
+	Failed area.ID
+
+	Classes int
+	Loaders int
+	Example heap.Address
+}
+
+var counter = regexp.MustCompile(`[+./]?0x[0-9a-f]+|\b[0-9a-f]{6,}(_\d+)?\b|\d[0-9a-f_]*`)
+
+func largestFamily(h *heap.Heap) (largest Family) {
+	families := map[string][]*heap.Class{}
+	for _, class := range h.Classes {
+		pattern := counter.ReplaceAllString(class.Name, "*")
+		if families[pattern] = append(families[pattern], class); len(families[pattern]) > largest.Classes {
+			largest = Family{Pattern: pattern, Classes: len(families[pattern])}
+		}
+	}
+	members, loaders := families[largest.Pattern], map[heap.Object]bool{}
+	for _, class := range members {
+		loaders[class.Loader] = true
+	}
+	largest.Loaders, largest.Example = len(loaders), h.Address(members[len(members)/2].Loader)
+	return largest
 }

@@ -32,7 +32,7 @@ var (
 		containerKill, refusedToStart, tooLong, stackOverflow, noMoreThreads, directMemory, nativeMemory, codeCache,
 		fromDump, loggedOnly, silentCrash, noSignOfFailure,
 	}
-	dumpRules = []rule[Dump]{noFailure, classMetadata, hugeAllocation, diffuse, backlog, requestData, leak}
+	dumpRules = []rule[Dump]{noFailure, fragment, classMetadata, manyVirtualThreads, hugeAllocation, diffuse, backlog, requestData, leak}
 )
 
 func decide[T any](rules []rule[T], facts T) Verdict {

@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"slices"
 	"strings"
 
 	"whyoom/internal/area"
@@ -31,12 +30,12 @@ func placeByFrames(f applog.Failure) (area.ID, area.Nature) {
 	return f.Area, f.Nature
 }
 
-// ownFrame returns the innermost frame outside the JDK, or else the innermost, or "".
+// ownFrame returns the innermost frame of the application's, or "".
 func (l *logged) ownFrame() string {
 	if len(l.Frames) == 0 {
 		return ""
 	}
-	return l.Frames[max(0, slices.IndexFunc(l.Frames, func(frame string) bool { return !heap.IsPlatformClass(frame) }))]
+	return l.Frames[heap.OwnFrame(len(l.Frames), func(i int) string { return l.Frames[i] })]
 }
 
 // at ends a phrase with the place in the program, where the log has one.

@@ -184,7 +184,9 @@ func TestPathsAreShortest(t *testing.T) {
 func TestOrphansAreEnoughAndEachIsNeeded(t *testing.T) {
 	for seed := range uint64(300) {
 		s := randomSketch(seed, 60)
-		orphans := s.build(t).Orphans()
+		g := s.build(t)
+		g.AdoptOrphans()
+		orphans := g.Roots[len(s.roots):]
 		if slices.Contains(s.distances(slices.Concat(s.roots, orphans), nothing)[1:], -1) {
 			t.Fatalf("seed %d: orphans %v leave a node unreached", seed, orphans)
 		}

@@ -22,7 +22,7 @@ type owner struct {
 // fewest, or more than budget nodes can be reached around it.
 func (g *Graph) findOwner(fewest, budget int) owner {
 	array := g.widest(fewest)
-	if array == Root || slices.Contains(g.Roots, array) {
+	if array == Root || len(g.Roots) > budget || slices.Contains(g.Roots, array) {
 		return owner{}
 	}
 	around := g.newFlood()

@@ -30,8 +30,10 @@ func (s *search) countIncoming() []uint32 {
 	for _, w := range s.words[:len(s.words)-1] {
 		incoming[implied.targetOf(w)]++
 	}
-	for _, root := range s.roots {
-		incoming[root] = 0
+	for _, roots := range s.roots {
+		for _, root := range roots {
+			incoming[root] = 0
+		}
 	}
 	for element := range s.owner.elements.between(0, 64*len(s.owner.elements)) {
 		incoming[element] = 0

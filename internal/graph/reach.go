@@ -104,8 +104,8 @@ func (g *Graph) Walk(from Node, visit func(Node) (enter bool)) {
 	}
 }
 
-// Orphans returns as few nodes as possible that, as further roots, would make every node reachable.
-func (g *Graph) Orphans() []Node {
+// AdoptOrphans adds as few roots as possible to make every node reachable, and returns how many.
+func (g *Graph) AdoptOrphans() int {
 	f := g.newFlood()
 	defer f.free()
 	f.spread(g.Roots...)
@@ -125,13 +125,14 @@ func (g *Graph) Orphans() []Node {
 		f.seen.remove(n)
 	}
 	f.queue, f.done, f.warmed = f.queue[:reached], reached, reached
-	var orphans []Node
+	given := len(g.Roots)
+	g.Roots = append(mem.Make[Node](g.arena, given+len(starts))[:0], g.Roots...)
 	for _, n := range slices.Backward(starts) {
 		if !f.seen.has(n) {
-			orphans = append(orphans, n)
+			g.Roots = append(g.Roots, n)
 			f.spread(n)
 		}
 	}
-	slices.Reverse(orphans)
-	return orphans
+	slices.Reverse(g.Roots[given:])
+	return len(g.Roots) - given
 }

@@ -28,7 +28,7 @@ type cell struct {
 // A search is a depth-first walk from the roots.
 type search struct {
 	*Graph
-	roots []Node
+	roots [2][]Node // the graph's, and the shortcuts
 	owner owner
 	pos   []Pos  // Node -> Pos; Top for a node that is not reached
 	cells []cell // by Pos
@@ -37,10 +37,10 @@ type search struct {
 	steps bitmap[uint32]
 }
 
-func (g *Graph) newSearch(roots []Node, owner owner) *search {
+func (g *Graph) newSearch(shortcuts []Node, owner owner) *search {
 	return &search{
 		Graph: g,
-		roots: roots,
+		roots: [2][]Node{g.Roots, shortcuts},
 		owner: owner,
 		pos:   mem.Make[Pos](g.arena, g.nodes),
 		cells: mem.Make[cell](g.arena, g.nodes),
@@ -54,11 +54,9 @@ func (s *search) run() int {
 	defer mem.Free(s.arena, groups)
 	// Edges into a root cannot change any dominator, so no walk enters one.
 	groups.see(Root)
-	var distinct []Node
-	for _, root := range s.roots {
-		if groups.seen(root) == 0 {
+	for _, roots := range s.roots {
+		for _, root := range roots {
 			groups.see(root)
-			distinct = append(distinct, root)
 		}
 	}
 	// Nor does it enter the owner's elements, except from the owner.
@@ -66,8 +64,12 @@ func (s *search) run() int {
 		groups.see(element)
 	}
 	last, implied := Top, s.impliedTargets()
-	for _, root := range distinct {
-		last = s.walk(root, last, groups, implied)
+	for _, roots := range s.roots {
+		for _, root := range roots {
+			if root != Root && s.pos[root] == Top {
+				last = s.walk(root, last, groups, implied)
+			}
+		}
 	}
 	return int(last) + 1
 }

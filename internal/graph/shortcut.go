@@ -14,17 +14,19 @@ const (
 	glanceWidth = 32
 )
 
-// rootsWithShortcuts returns the roots and such nodes. Each round looks at about budget edges.
-func (g *Graph) rootsWithShortcuts(budget int) []Node {
+// shortcuts returns such nodes. Each round looks at about budget edges.
+func (g *Graph) shortcuts(budget int) []Node {
 	isClass := make(map[Node]bool, len(g.Kinds))
 	for _, traits := range g.Kinds {
 		isClass[traits.Implied] = true
 	}
-	roots := slices.Clone(g.Roots)
+	// A damaged dump can have millions of roots, and any of them will do.
+	roots := slices.Clone(g.Roots[:min(len(g.Roots), budget)])
+	given := len(roots)
 	for range shortcutRounds {
 		roots = append(roots, g.glance(roots, isClass, budget)...)
 	}
-	return roots
+	return roots[given:]
 }
 
 // glance grows a breadth-first tree from each root, and returns the nodes where trees meet.

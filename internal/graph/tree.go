@@ -27,7 +27,7 @@ const (
 
 // effort is how much time and memory the computation spends on being fast. It never changes the result.
 type effort struct {
-	glanceEdges             int // see rootsWithShortcuts
+	glanceEdges             int // see shortcuts
 	ownerEdges, aroundOwner int // see findOwner
 	batchBytes              func(joins int) int
 }
@@ -44,8 +44,7 @@ func (g *Graph) Dominators() *Tree {
 }
 
 func (g *Graph) dominators(effort effort) *Tree {
-	roots := g.rootsWithShortcuts(effort.glanceEdges)
-	s := g.newSearch(roots, g.findOwner(effort.ownerEdges, effort.aroundOwner))
+	s := g.newSearch(g.shortcuts(effort.glanceEdges), g.findOwner(effort.ownerEdges, effort.aroundOwner))
 	var reached int
 	var incoming []uint32
 	parallel.Do(func() { reached = s.run() }, func() {

@@ -142,8 +142,7 @@ func (h *Heap) AssumeAllLive() {
 		h.tree.Free()
 	}
 	h.tree, h.treeOnce = nil, sync.Once{}
-	orphans := h.Graph.Orphans()
-	h.Graph.Roots, h.assumed = append(h.Graph.Roots, orphans...), h.assumed+len(orphans)
+	h.assumed += h.Graph.AdoptOrphans()
 }
 
 // AssumedRoots counts the roots that AssumeAllLive added.

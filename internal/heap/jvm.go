@@ -83,16 +83,6 @@ func (h *Heap) property(table Object, key string) (value string, complete bool) 
 	return value, complete
 }
 
-// IsPlatformClass reports whether a class name is in one of the JDK's or Android's packages.
-func IsPlatformClass(name string) bool {
-	for _, prefix := range []string{"java.", "javax.", "jdk.", "sun.", "com.sun.", "android.", "dalvik.", "libcore.", "com.android.internal."} {
-		if strings.HasPrefix(name, prefix) {
-			return true
-		}
-	}
-	return false
-}
-
 var builtInLoaders = map[string]bool{
 	"sun.misc.Launcher$AppClassLoader":                     true,
 	"sun.misc.Launcher$ExtClassLoader":                     true,

@@ -23,9 +23,9 @@ const (
 // A Reference explains an edge.
 type Reference struct {
 	Via   Via
-	Field Value  // ViaField and ViaStatic
-	Index int    // ViaElement
-	Frame *Frame // ViaLocal, where the dump says
+	Field Value // ViaField and ViaStatic
+	Index int   // ViaElement
+	Place       // ViaLocal
 	Weak  bool
 }
 
@@ -56,8 +56,8 @@ func (h *Heap) ReferenceTo(from, to Object) Reference {
 			return Reference{Via: ViaField, Field: field}
 		}
 	}
-	if frame, isLocal := h.ThreadOf(from).frameHolding(to); isLocal {
-		return Reference{Via: ViaLocal, Frame: frame}
+	if place, isLocal := h.ThreadOf(from).placeOf(to); isLocal {
+		return Reference{Via: ViaLocal, Place: place}
 	}
 	switch class := kind.Mirror; {
 	case class != nil && class.Loader == to:

@@ -2,7 +2,9 @@ package heap
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"whyoom/internal/hprof"
 )
@@ -47,34 +49,48 @@ type Local struct {
 	Frame  int // an index into Thread.Frames, or -1
 }
 
-func (t *Thread) frameHolding(o Object) (frame *Frame, isLocal bool) {
-	if t == nil {
-		return nil, false
-	}
-	best := Local{Frame: -1}
-	for _, local := range t.Locals {
-		if local.Object == o && (best.Object == None || t.Rank(local) < t.Rank(best)) {
-			best = local
-		}
-	}
-	if best.Frame >= 0 {
-		frame = t.Frames[best.Frame]
-	}
-	return frame, best.Object != None
+// A Place is where on a stack a local variable is.
+type Place struct {
+	Frame *Frame // nil if the dump does not say
+	// Caller is the application's frame that called it, if Frame is not the application's.
+	Caller *Frame
+	// Lasting says that the method is the body of its thread or of a long task, and may never return.
+	Lasting bool
 }
 
-// Rank orders locals by how well they say where an object lives, lowest first.
-// An object is passed down from the frame that owns it, into the JDK's code at last.
-func (t *Thread) Rank(local Local) int {
-	const platform = 1 << 24
-	switch height := len(t.Frames) - local.Frame; {
-	case local.Frame < 0:
-		return 2 * platform
-	case IsPlatformClass(t.Frames[local.Frame].Class):
-		return platform + height
-	default:
-		return height
+// placeOf finds the frame that owns a local. An object is passed down from that
+// frame, so it is the outermost one, and of those that have it the application's.
+func (t *Thread) placeOf(o Object) (place Place, isLocal bool) {
+	if t == nil {
+		return Place{}, false
 	}
+	rank := func(frame int) int {
+		if frame >= 0 && IsApplicationClass(t.Frames[frame].Class) {
+			return frame + len(t.Frames)
+		}
+		return frame
+	}
+	best := -1
+	for _, local := range t.Locals {
+		if local.Object == o {
+			if isLocal = true; rank(local.Frame) > rank(best) {
+				best = local.Frame
+			}
+		}
+	}
+	if best < 0 {
+		return Place{Lasting: true}, isLocal
+	}
+	place.Frame = t.Frames[best]
+	own := best + max(0, slices.IndexFunc(t.Frames[best:], func(f *Frame) bool { return IsApplicationClass(f.Class) }))
+	if own != best {
+		place.Caller = t.Frames[own]
+	}
+	// A thread's body has only the thread's own frames, and a lambda's glue, beneath it.
+	called := slices.ContainsFunc(t.Frames[own+1:], func(f *Frame) bool { return f.Class != ThreadClass && !strings.Contains(f.Class, "$$Lambda") })
+	method := place.Frame.Method
+	place.Lasting = !called && own == best || method == "main" || method == "run" || method == "runWorker"
+	return place, true
 }
 
 func (t *Thread) addLocal(o Object, frame uint32) {

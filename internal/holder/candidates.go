@@ -18,12 +18,12 @@ const (
 )
 
 // candidates lists where a holder with no referrer may have been: in one of
-// the application's fields whose object is lost, or in a local of the failing thread.
+// the application's fields whose object or collection is lost, or in a local of the failing thread.
 func (f *finder) candidates(r *router) []string {
 	onStack, locals := map[string]bool{}, []string{}
 	for _, thread := range f.Threads {
 		for _, frame := range slices.Backward(thread.Frames) {
-			if !thread.Failed() || heap.IsPlatformClass(frame.Class) {
+			if !thread.Failed() || !heap.IsApplicationClass(frame.Class) {
 				continue
 			}
 			if onStack[frame.Class] = true; thread.Object == heap.None && len(locals) < maxCandidateFrames {
@@ -33,16 +33,23 @@ func (f *finder) candidates(r *router) []string {
 	}
 
 	var likely, others []string
-	instances := f.Graph.Census()
+	instances, checks := f.Graph.Census(), 0
+	leadsNowhere := func(field heap.Value) bool {
+		if field.Target == heap.None || !f.classes[f.Graph.Kind(field.Target)].container {
+			return field.Dangling()
+		}
+		checks++
+		return checks < 10*maxChecked && f.isBroken(field.Target)
+	}
 	for v := range graph.Visit(r.paths.Len()) {
 		o := r.paths.Node(v)
 		kind := f.KindOf(o)
-		if heap.IsPlatformClass(cmp.Or(kind.Mirror, kind.Class).Name) || instances[f.Graph.Kind(o)] > maxOwners ||
-			!slices.Contains(f.strongEdges(o), heap.None) {
+		if instances[f.Graph.Kind(o)] > maxOwners || !heap.IsApplicationClass(cmp.Or(kind.Mirror, kind.Class).Name) {
 			continue
 		}
 		for _, field := range f.Fields(o) {
-			if !field.Dangling() || strings.HasPrefix(field.Name, "<") || heap.IsPlatformClass(field.Owner.Name) {
+			// Names like these are the compiler's and the JVM's.
+			if strings.ContainsAny(field.Name[:1], "<$") || !heap.IsApplicationClass(field.Owner.Name) || !leadsNowhere(field) {
 				continue
 			}
 			step := trail.Step{Via: heap.ViaField, Owner: field.Owner.Name, Field: field.Name}

@@ -120,32 +120,38 @@ func (f *finder) contents(crowds []*crowd, total uint64) []Content {
 		}
 		content := c.content()
 		if i == 0 {
-			content.Of = f.wrappedIn(c)
+			content.Holding = f.wrappedIn(c)
 		}
 		contents = append(contents, content)
 	}
 	return contents
 }
 
-// wrappedIn names what a crowd of the JDK's objects is there for: the elements
+// wrappedIn finds what a crowd of wrappers is there for: the elements
 // of small collections, or the application's class inside a FutureTask.
-func (f *finder) wrappedIn(c *crowd) string {
-	const deepestWrapping = 4
+func (f *finder) wrappedIn(c *crowd) *Content {
+	const deepestWrapping = 6
 	collections := c.container
 	for range deepestWrapping {
 		own := f.Graph.Size(f.tree.Node(c.largest))
-		if !strings.HasPrefix(c.class.Name, "java.") && !c.array || c.class.Name == heap.StringClass || c.largestBytes == own {
+		if !isWrapper(c) || c.class.Name == heap.StringClass || c.largestBytes == own {
 			break
 		}
 		inside := f.belowCrowd(c)
 		if len(inside) == 0 {
 			break
 		}
-		if c = inside[0]; !c.container && (collections || !heap.IsPlatformClass(c.class.Name) && !c.class.IsArray()) {
-			return c.class.Name
+		if c = inside[0]; !c.container && (collections || heap.IsApplicationClass(c.class.Name) && !isWrapper(c) && !c.class.IsArray()) {
+			return new(c.content())
 		}
 	}
-	return ""
+	return nil
+}
+
+func isWrapper(c *crowd) bool {
+	name := c.class.Name
+	isLibrary := !heap.IsApplicationClass(name) && !heap.IsPlatformClass(name)
+	return c.array || isLibrary || strings.HasPrefix(name, "java.") || strings.Contains(name, "$$Lambda")
 }
 
 // innermost follows most of a crowd's bytes down to collections or arrays that

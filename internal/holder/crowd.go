@@ -12,7 +12,7 @@ import (
 // classInfo is what the loops over millions of objects need to know of a kind.
 type classInfo struct {
 	class     *heap.Class
-	number    int  // in heap.Classes
+	number    int  // in heap.Classes, of the first class of its name
 	array     bool // of objects
 	part      bool // of a collection
 	container bool // an array, a part or a collection
@@ -23,9 +23,13 @@ func (c classInfo) collection() bool { return c.container && !c.array && !c.part
 
 func classify(h *heap.Heap) []classInfo {
 	byClass := make(map[*heap.Class]classInfo, len(h.Classes))
-	for i, class := range h.Classes {
+	numbers := make(map[string]int, len(h.Classes))
+	for i, class := range slices.Backward(h.Classes) {
+		numbers[class.Name] = i
+	}
+	for _, class := range h.Classes {
 		part := class.IsCollectionPart()
-		byClass[class] = classInfo{class: class, number: i, part: part, container: part || class.IsCollection(), thread: class.Extends(heap.ThreadClass)}
+		byClass[class] = classInfo{class: class, number: numbers[class.Name], part: part, container: part || class.IsCollection(), thread: class.Extends(heap.ThreadClass)}
 	}
 	infos := make([]classInfo, len(h.Kinds()))
 	for k, kind := range h.Kinds() {
@@ -36,7 +40,7 @@ func classify(h *heap.Heap) []classInfo {
 	return infos
 }
 
-// A crowd is objects of one class, none of which retains another.
+// A crowd is objects of one class or its copies, none of which retains another.
 type crowd struct {
 	classInfo
 	count   int
@@ -63,13 +67,13 @@ func (c *crowd) sampleObjects(tree *graph.Tree) []heap.Object {
 }
 
 func (c *crowd) content() Content {
-	return Content{Class: c.class.Name, Objects: int(c.share * float64(c.count)), Bytes: c.held()}
+	return Content{Class: c.class.Name, Objects: int(c.share * float64(c.count)), Bytes: c.held(), Reloaded: c.class.Duplicated && c.count > 1}
 }
 
 // addMembers adds the crowd to a set.
 func (f *finder) addMembers(set graph.Set, c *crowd) graph.Set {
 	for p := range c.among.All() {
-		if f.classes[f.tree.Kind(p)].class == c.class {
+		if f.classes[f.tree.Kind(p)].number == c.number {
 			set.Add(p)
 		}
 	}

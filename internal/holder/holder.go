@@ -45,8 +45,10 @@ type Content struct {
 	Class   string `json:"class"`
 	Objects int    `json:"objects"`
 	Bytes   uint64 `json:"retained"`
-	// Of is what those objects hold in turn, if they are the JDK's collections or wrappers.
-	Of string `json:"of,omitempty"`
+	// Reloaded says that several loaders have a class of that name.
+	Reloaded bool `json:"reloaded,omitempty"`
+	// Holding is what those objects are there for, if they are the JDK's or a library's.
+	Holding *Content `json:"holding,omitempty"`
 }
 
 // Inner is a field of a holder's entries that has most of the memory.

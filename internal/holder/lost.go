@@ -41,7 +41,13 @@ func (f *finder) adoptOrphans(suspects []*suspect) []*suspect {
 	r.search(func() bool { return r.paths.Len() > brokenSearchLimit })
 	candidates := f.candidates(r)
 	// The holder may be an orphan itself, such as a local variable whose root record is lost.
-	r.paths.Start(slices.DeleteFunc(slices.Clone(f.Graph.Roots), func(o heap.Object) bool { return !f.isCollectionObject(o) })...)
+	var collections []heap.Object
+	for _, root := range f.Graph.Roots {
+		if len(collections) < brokenSearchLimit && f.isCollectionObject(root) {
+			collections = append(collections, root)
+		}
+	}
+	r.paths.Start(collections...)
 
 	owner := cmp.Or(f.brokenChain(r, largest), f.brokenCollection(r, largest))
 	if owner == nil {

@@ -99,11 +99,14 @@ func mostly(contents []Content, total uint64) string {
 		return ""
 	}
 	describe := func(c Content) string {
-		class := words.Class(c.Class)
-		if c.Of != "" {
-			class += " of " + words.Class(c.Of)
+		text := fmt.Sprintf("%s (%s, %s)", words.Class(c.Class), words.Plural(c.Objects, "object"), words.Bytes(c.Bytes))
+		if c.Reloaded {
+			text += ", a class that is loaded more than once"
 		}
-		return fmt.Sprintf("%s (%s, %s)", class, words.Plural(c.Objects, "object"), words.Bytes(c.Bytes))
+		if c.Holding != nil {
+			text += fmt.Sprintf(" holding %s (%s)", words.Class(c.Holding.Class), words.Count(c.Holding.Objects))
+		}
+		return text
 	}
 	if contents[0].Bytes >= total/2 {
 		return "; mostly " + describe(contents[0])

@@ -2,6 +2,7 @@ package holder
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"whyoom/internal/graph"
@@ -17,9 +18,10 @@ import (
 type router struct {
 	heap *heap.Heap
 	sources
-	paths    *graph.Paths
-	turns    []func()                    // what is left to try
-	threadOf map[heap.Object]heap.Object // of the sources that a thread refers to
+	paths      *graph.Paths
+	lastResort bool                        // weak references and the JDK's bookkeeping count too
+	turns      []func()                    // what is left to try
+	threadOf   map[heap.Object]heap.Object // of the sources that a thread refers to
 }
 
 // sources are where a router starts.
@@ -36,16 +38,21 @@ func newRouter(h *heap.Heap, from sources) *router {
 	return r
 }
 
-func (r *router) restart(followWeak bool) {
+func (r *router) restart(lastResort bool) {
 	r.free()
-	r.paths, r.threadOf = r.heap.Graph.NewPaths(followWeak), map[heap.Object]heap.Object{}
+	r.paths, r.threadOf = r.heap.Graph.NewPaths(lastResort), map[heap.Object]heap.Object{}
+	if r.lastResort = lastResort; !lastResort {
+		// The JDK's cleaner keeps what each registered object needs for its end, which says nothing of why that has not come.
+		cleaner, _ := r.heap.ClassNamed("jdk.internal.ref.CleanerFactory").Static("commonCleaner")
+		r.paths.Avoid(r.heap.Follow(cleaner.Target, "impl"))
+	}
 	r.paths.Avoid(r.avoid)
 	for _, thread := range r.heap.Threads {
 		r.paths.Avoid(thread.Object)
 	}
 	r.paths.Start(r.classes...)
 	r.turns = []func(){r.startThreadFields, r.queueLocals, func() { r.paths.Start(r.roots...) }}
-	if !followWeak && r.avoid == heap.None {
+	if !lastResort && r.avoid == heap.None {
 		r.turns = append(r.turns, func() { r.restart(true) })
 	}
 }
@@ -78,13 +85,24 @@ func (r *router) startThreadFields() {
 	for _, thread := range r.threads {
 		if thread.Object != heap.None {
 			edges := r.heap.Graph.Edges(thread.Object) // the locals are last
+			awaited := r.heap.Follow(thread.Object, "parkBlocker")
 			for _, o := range edges[:max(0, len(edges)-len(thread.Locals))] {
-				grips = append(grips, grip{thread: thread.Object, object: o})
+				if o != awaited || r.lastResort {
+					grips = append(grips, grip{thread: thread.Object, object: o})
+				}
 			}
 			grips = append(grips, grip{thread: thread.Object, object: r.heap.ClassOf(thread.Object).Object})
 		}
 	}
 	r.startGrips(grips)
+}
+
+// height counts from the bottom of the stack. A local of no frame comes last.
+func height(thread *heap.Thread, local heap.Local) int {
+	if local.Frame < 0 {
+		return math.MaxInt
+	}
+	return len(thread.Frames) - local.Frame
 }
 
 // queueLocals makes a turn for each rank of local.
@@ -93,7 +111,7 @@ func (r *router) queueLocals() {
 	for _, thread := range r.threads {
 		for _, local := range thread.Locals {
 			if thread.Object != heap.None && !r.paths.Found(local.Object) {
-				grips = append(grips, grip{thread.Object, local.Object, thread.Rank(local)})
+				grips = append(grips, grip{thread.Object, local.Object, height(thread, local)})
 			}
 		}
 	}

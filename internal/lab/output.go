@@ -32,6 +32,8 @@ type Step struct {
 	Unit  string `json:"unit"`
 	Used  uint64 `json:"used,omitempty"`
 	Limit uint64 `json:"limit,omitempty"`
+	// Final says that this is where it ended, and not just the last that it printed.
+	Final bool `json:"final,omitempty"`
 }
 
 // A Measurement is a figure that a scenario is there to show.
@@ -72,8 +74,8 @@ func readOutput(path string) (Output, error) {
 		if number == errorAt {
 			o.errorLine = fromError(line)
 		} else if found := stepLine.FindStringSubmatch(line); found != nil {
-			step := Step{Unit: found[3], Used: uint64(parse(found[4])), Limit: uint64(max(0, parse(found[5]))), Count: int(parse(found[2]))}
-			if o.reached = &step; found[1] == "" {
+			step := Step{Unit: found[3], Used: uint64(parse(found[4])), Limit: uint64(max(0, parse(found[5]))), Count: int(parse(found[2])), Final: found[1] != ""}
+			if o.reached = &step; !step.Final {
 				steps = append(steps, step)
 			}
 		} else if found := measurementLine.FindStringSubmatch(line); found != nil {

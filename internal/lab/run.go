@@ -94,6 +94,8 @@ func (r Recipe) shortfall(output Output, ended jdk.Result) string {
 		return "whyoom stopped the JVM, because " + ended.Stopped
 	case isKilled(output.evidence, ended):
 		return "the JVM reached the lab's limit on memory, and the kernel killed it"
+	case says("Could not reserve", "Could not allocate", "Failed to reserve", "Native memory allocation", "native thread", "system resources")(output.evidence, ended):
+		return "these flags need more than the lab's limits allow"
 	case output.errorLine != "":
 		return "the JVM failed in another way"
 	case ended.Status != 0:
@@ -152,7 +154,8 @@ func (r Recipe) compile(guard *jdk.Guard, kit jdk.JDK) (string, error) {
 			return "", err
 		}
 	}
-	return folder, javac(guard, kit, folder, r.class+".java")
+	// The usual string concatenation loads classes on first use, which a full method area prevents.
+	return folder, javac(guard, kit, folder, "-XDstringConcat=inline", r.class+".java")
 }
 
 func javac(guard *jdk.Guard, kit jdk.JDK, folder string, args ...string) error {

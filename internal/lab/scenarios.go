@@ -79,7 +79,7 @@ var scenarios = []Scenario{
 	{Name: "native-stack", Area: area.Stack, Shows: "Recursion in C: the process dies with no Java error",
 		class: "NativeStack", flags: everywhere(small + "-Xss256k"), native: true, expect: crashesSilently},
 	{Name: "threads", Area: area.Threads, Shows: "Threads until the system refuses one",
-		class: "Threads", flags: everywhere(small + "-Xss2m"), data: 320 << 20, oneRequest: true, expect: says("native thread")},
+		class: "Threads", flags: everywhere(small + "-Xss1m"), data: 208 << 20, oneRequest: true, expect: says("native thread")},
 
 	{Name: "metaspace", Area: area.Metaspace, Shows: "A new class for each proxy (PermGen on JDK 7)",
 		class: "Proxies", flags: withMethodArea("12m", serial+"-Xmx128m"), expect: says("Metaspace", "PermGen space")},

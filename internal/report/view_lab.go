@@ -126,7 +126,11 @@ func (t Trial) ending() (facts Facts) {
 		facts = append(facts, fact("JVM", "printed no error"))
 	}
 	if t.Reached != nil {
-		facts = append(facts, fact("Reached", words.Count(t.Reached.Count)+" "+t.Reached.Unit))
+		reached := words.Count(t.Reached.Count) + " " + t.Reached.Unit
+		if !t.Reached.Final {
+			reached = "at least " + reached
+		}
+		facts = append(facts, fact("Reached", reached))
 	}
 	facts = append(facts, fact("Ending", fmt.Sprintf("%s, after %.2f s", t.Runs[len(t.Runs)-1].Ending, t.Seconds)))
 	if t.Reason != "" {

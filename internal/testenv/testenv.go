@@ -34,6 +34,23 @@ func Corpus(t testing.TB, folder string) string {
 	return path
 }
 
+// File returns the path of something that a system package installs.
+func File(t testing.TB, path, debianPackage string) string {
+	t.Helper()
+	if _, err := os.Stat(path); err != nil {
+		lacking(t, "needs %s, from Debian's %s", path, debianPackage)
+	}
+	return path
+}
+
+// Root skips a test that must be able to change its user, or to make cgroups.
+func Root(t testing.TB) {
+	t.Helper()
+	if os.Geteuid() != 0 {
+		lacking(t, "needs root")
+	}
+}
+
 // A JDK is an installed JDK.
 type JDK struct {
 	t    testing.TB
@@ -49,6 +66,9 @@ func FindJDK(t testing.TB, version int) JDK {
 	}
 	return JDK{t, home}
 }
+
+// Home returns the JDK's folder.
+func (j JDK) Home() string { return j.home }
 
 const timeLimit = 2 * time.Minute
 

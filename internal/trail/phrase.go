@@ -42,6 +42,9 @@ func (s Step) Reference() string {
 		if s.Frame == nil {
 			return "local variable"
 		}
+		if s.Caller != nil {
+			return "local variable in " + s.Frame.String() + ", called from " + s.Caller.String()
+		}
 		return "local variable in " + s.Frame.String()
 	case ViaEntry:
 		if s.Field != "" {

@@ -13,7 +13,7 @@ import (
 // collection straight to its element. A trail that ends among a collection's
 // nodes or in its array ends at the collection, and one that ends in a chain at its head.
 func Simplify(h *heap.Heap, t Trail) Trail {
-	t = fromLastStatic(h, t)
+	t = fromLastOwner(h, t)
 	var simple Trail
 	inside := false
 	for i, step := range t {
@@ -37,13 +37,16 @@ func isChainLink(previous, step Step) bool {
 	return step.Via == heap.ViaField && step.Class == previous.Class && step.Entries == nil
 }
 
-// fromLastStatic drops the way to a class, unless what keeps classes alive is
+// fromLastOwner drops the way to a class or a thread, unless what keeps classes alive is
 // the very question: where the class is one of several copies, or the trail leads to a loader.
-func fromLastStatic(h *heap.Heap, t Trail) Trail {
+func fromLastOwner(h *heap.Heap, t Trail) Trail {
 	if h.ClassOf(t.Last().Object).Extends(heap.LoaderClass) {
 		return t
 	}
 	for i, step := range slices.Backward(t) {
+		if step.Via == heap.ViaField && step.Owner == heap.ThreadClass && step.Field == "threadLocals" && step.Skipped == 0 {
+			return slices.Concat(Trail{{Via: ViaRoot, Root: "thread", Subject: t[i-1].Subject}}, t[i:])
+		}
 		if step.Via == heap.ViaStatic && step.Skipped == 0 && !h.KindOf(t[i-1].Object).Mirror.Duplicated {
 			return slices.Concat(Trail{{Via: ViaRoot, Root: "class", Subject: t[i-1].Subject}}, t[i:])
 		}

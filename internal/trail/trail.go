@@ -48,8 +48,11 @@ type Step struct {
 	Field string      `json:"field,omitempty"`
 	Index *int        `json:"index,omitempty"`
 	Frame *heap.Frame `json:"frame,omitempty"`
-	Root  string      `json:"root,omitempty"` // why the first object is a root
-	Weak  bool        `json:"weak,omitempty"`
+	// Caller and Lasting are as in heap.Place.
+	Caller  *heap.Frame `json:"caller,omitempty"`
+	Lasting bool        `json:"-"`
+	Root    string      `json:"root,omitempty"` // why the first object is a root
+	Weak    bool        `json:"weak,omitempty"`
 	// Skipped counts the objects left out before this one, in a long chain.
 	Skipped int `json:"skipped,omitempty"`
 	Subject
@@ -118,7 +121,7 @@ func rootKind(h *heap.Heap, o heap.Object) string {
 // StepTo explains one edge.
 func StepTo(h *heap.Heap, from, to heap.Object) Step {
 	reference := h.ReferenceTo(from, to)
-	step := Step{Via: reference.Via, Frame: reference.Frame, Weak: reference.Weak, Subject: SubjectOf(h, to)}
+	step := Step{Via: reference.Via, Frame: reference.Frame, Caller: reference.Caller, Lasting: reference.Lasting, Weak: reference.Weak, Subject: SubjectOf(h, to)}
 	switch reference.Via {
 	case heap.ViaField, heap.ViaStatic:
 		step.Owner, step.Field = reference.Field.Owner.Name, reference.Field.Name

@@ -75,6 +75,16 @@ public class Incidents {
             case "few-workers": startWorkers(6, false); break;
             case "thread-locals": startWorkers(100, true); break;
             case "huge-array": readUpload(1 << 30); break;
+            case "huge-beside-cache":
+                while (n < 20_000) byId.put(n, new Order(n++));
+                readUpload(1 << 30);
+                break;
+            case "periodic":
+                Executors.newScheduledThreadPool(1).scheduleAtFixedRate(new Metrics(), 0, 1, TimeUnit.MICROSECONDS);
+                break;
+            case "timers": while (n++ < 500) new Poller(); break;
+            case "five-lists": for (;;) Shards.add(n++);
+            case "virtual-threads": startVirtualThreads(); break;
             case "plugin": ((Runnable) new Isolating().define("Incidents$Plugin").newInstance()).run(); break;
             case "loaders": for (;;) plugins.add(new Isolating().define("Incidents$Plugin"));
             case "healthy":
@@ -82,6 +92,37 @@ public class Incidents {
             case "idle":
                 System.out.println("ready");
                 System.in.read();
+        }
+    }
+
+    static class Metrics implements Runnable {
+        final List<Order> samples = new ArrayList<>();
+        public void run() { addSome(samples); }
+    }
+
+    static class Poller extends TimerTask {
+        final byte[] buffer = new byte[100_000];
+        final Timer timer = new Timer(true);
+        Poller() { timer.schedule(this, 3_600_000); }
+        public void run() {}
+    }
+
+    static class Shards {
+        static final List<Order> a = new ArrayList<>(), b = new ArrayList<>(), c = new ArrayList<>(), d = new ArrayList<>(), e = new ArrayList<>();
+        static void add(long n) { a.add(new Order(n)); b.add(new Order(n)); c.add(new Order(n)); d.add(new Order(n)); e.add(new Order(n)); }
+    }
+
+    static void startVirtualThreads() throws Exception {
+        Runnable request = new Runnable() {
+            public void run() {
+                byte[] body = new byte[20_000];
+                sleep();
+                uploads.add(body);
+            }
+        };
+        for (int i = 0; i < 10_000; i++) {
+            Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, request);
+            if (i % 20 == 0) Thread.sleep(1);
         }
     }
 

@@ -5,6 +5,7 @@ package applog
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"whyoom/internal/area"
@@ -22,6 +23,9 @@ type Failure struct {
 type Reader struct {
 	failures []Failure
 	tracing  bool // the last line belonged to the last failure
+	// enclosing is the trace just before, whose last frames a cause leaves out.
+	enclosing []string
+	inTrace   bool
 	// Crashed says that the JVM reported a fatal error of any kind.
 	Crashed bool
 }
@@ -45,8 +49,11 @@ func (r *Reader) Add(number int, line string) bool {
 		if last := &r.failures[len(r.failures)-1]; last.addFrames(line) {
 			return true
 		}
-		r.tracing = false
+		if r.tracing = false; r.failures[len(r.failures)-1].addOmitted(line, r.enclosing) {
+			return true
+		}
 	}
+	r.remember(line)
 	if strings.Contains(line, "A fatal error has been detected by the Java Runtime") {
 		r.Crashed = true
 		return true
@@ -66,6 +73,31 @@ func (r *Reader) Add(number int, line string) bool {
 	failure.Bare = match.Bare && failure.Thread == "" && !strings.Contains(line, "Caused by")
 	failure.addFrames(line) // a trace may be folded onto one line
 	r.failures, r.tracing = append(r.failures, failure), true
+	return true
+}
+
+func (r *Reader) remember(line string) {
+	isFrame := strings.Contains(line, "at ") && strings.Contains(line, "(")
+	if isFrame && !r.inTrace {
+		r.enclosing = r.enclosing[:0]
+	}
+	if r.inTrace = isFrame; isFrame && len(r.enclosing) < maxFrames && len(line) < 1000 {
+		r.enclosing = append(r.enclosing, line)
+	}
+}
+
+var omittedPattern = regexp.MustCompile(`\.\.\. (\d+) (more|common frames omitted)`)
+
+func (f *Failure) addOmitted(line string, enclosing []string) bool {
+	found := omittedPattern.FindStringSubmatch(line)
+	if found == nil {
+		return false
+	}
+	if n, err := strconv.Atoi(found[1]); err == nil && n <= len(enclosing) {
+		for _, frame := range enclosing[len(enclosing)-n:] {
+			f.addFrames(frame)
+		}
+	}
 	return true
 }
 

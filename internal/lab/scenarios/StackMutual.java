@@ -6,7 +6,7 @@ public class StackMutual {
         Order lastOrder;
 
         @Override public String toString() {
-            if (++depth % 500 == 1 && depth <= 50_000) System.out.println(depth + " frames");
+            if (++depth % 200 == 1 && depth <= 50_000) System.out.println(depth + " frames");
             return "Customer, who placed ".concat(lastOrder.toString());
         }
     }

@@ -1,0 +1,55 @@
+package diagnose
+
+import (
+	"fmt"
+
+	"whyoom/internal/area"
+	"whyoom/internal/heap"
+	"whyoom/internal/words"
+)
+
+// VirtualThreads are what a dump's sizes leave out: the stacks of parked virtual threads.
+type VirtualThreads struct {
+	Count  int
+	Stacks uint64 // estimated from a sample
+}
+
+func virtualThreads(h *heap.Heap) (v VirtualThreads) {
+	thread, chunk := h.ClassNamed("java.lang.VirtualThread"), h.ClassNamed("jdk.internal.vm.StackChunk")
+	if thread == nil || chunk == nil {
+		return v
+	}
+	const sampleEvery, wordSize = 16, 8
+	chunks := 0
+	for o := heap.None + 1; o < h.BootLoader(); o++ {
+		switch h.ClassOf(o) {
+		case thread:
+			v.Count++
+		case chunk:
+			if chunks++; chunks%sampleEvery == 0 {
+				v.Stacks += sampleEvery * wordSize * uint64(uint32(h.Fields(o).Get("size").Bits))
+			}
+		}
+	}
+	return v
+}
+
+// manyVirtualThreads applies when they hold more than any holder does. On JDK 21
+// the dump does not even link them to their locals, which then look like garbage.
+func manyVirtualThreads(d Dump) (Verdict, bool) {
+	const many = 100
+	held := d.Virtual.Stacks + d.Unreachable
+	if d.Virtual.Count < many || held < d.Live/2 || float64(held) < d.share()*float64(d.Live) {
+		return Verdict{}, false
+	}
+	culprit := words.Plural(d.Virtual.Count, "virtual thread")
+	sizes := fmt.Sprintf("Their stacks take about %s, which the live size leaves out.", words.Bytes(d.Virtual.Stacks))
+	if d.Unreachable > d.Virtual.Stacks/10 {
+		sizes += " It also leaves out " + words.Bytes(d.Unreachable) + " that no root in the dump reaches, and that their locals probably do."
+	}
+	return Verdict{
+		Area: area.Heap, Kind: ConcurrentRequests, Confidence: Medium, Summary: "Java heap exhausted: too many virtual threads at once",
+		Culprit: culprit, Fix: "Limit how many are in progress at the same time, for example with a Semaphore, and find what they are waiting for.",
+		Evidence: []Evidence{{"Culprit", []string{culprit, sizes}, d.Path, 0}}, Next: d.command("threads"),
+	}, true
+}
