@@ -21,7 +21,7 @@ var heapAreas = []Area{
 			{"One request or array that is too large", "Page or stream the data, and check sizes that come from outside."},
 			{"A limit too low for the honest load", "Raise -Xmx, and the container's limit with it."},
 		},
-		Scenarios: []string{"heap-fill", "heap-huge-array", "array-limit", "gc-overhead", "string-intern", "escape-analysis"},
+		Scenarios: []string{"heap-fill", "heap-huge-array", "array-limit", "gc-overhead", "string-intern", "escape-analysis", "tomcat-heap"},
 	},
 	{
 		ID: Eden, Name: "Eden", Within: Heap, Shared: true,

@@ -36,7 +36,7 @@ var methodAreas = []Area{
 			{"-XX:MaxMetaspaceSize", "The largest size, class space included", "no limit", JDKs{From: 8}},
 			{"-XX:MetaspaceSize", "The size that sets off the first collection; not an initial size", "about 21 MiB", JDKs{From: 8}},
 		},
-		Causes: classLeaks, Scenarios: []string{"metaspace", "metaspace-cached", "loader-leak"},
+		Causes: classLeaks, Scenarios: []string{"metaspace", "metaspace-cached", "loader-leak", "tomcat-metaspace"},
 	},
 	{
 		ID: ClassSpace, Name: "Compressed class space", Within: Metaspace, Shared: true, JDKs: JDKs{From: 8},

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"whyoom/internal/intake"
 	"whyoom/internal/mem"
 	"whyoom/internal/report"
 )
@@ -83,7 +84,7 @@ func newRoot(streams Streams) *cobra.Command {
 	root.Example = "  whyoom demo\n  whyoom heap.hprof\n  whyoom heap histogram heap.hprof --top 10\n  whyoom explain metaspace\n  whyoom lab run heap-fill"
 	root.Args = func(command *cobra.Command, args []string) error {
 		// A word that is neither a command nor a file is more likely a slip of the former.
-		if len(args) > 0 && args[0] != standardInput && !strings.ContainsAny(args[0], `./\`) {
+		if len(args) > 0 && args[0] != intake.StandardInput && !strings.ContainsAny(args[0], `./\`) {
 			if _, err := os.Stat(args[0]); err != nil {
 				return unknownCommand(command, "command or file", args[0])
 			}
@@ -101,7 +102,7 @@ func newRoot(streams Streams) *cobra.Command {
 	root.SetIn(streams.In)
 	root.SetOut(streams.Out)
 	root.SetErr(streams.Err)
-	root.AddCommand(newDiagnose(streams), newDemo(streams), newHeap(streams), newExplain(streams), newLab(streams), newRun(streams))
+	root.AddCommand(newDiagnose(streams), newInspect(streams), newDemo(streams), newHeap(streams), newExplain(streams), newLab(streams), newRun(streams))
 	return root
 }
 

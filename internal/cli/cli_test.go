@@ -230,7 +230,7 @@ func TestExitStatus(t *testing.T) {
 		{0, "Skipped  photo: it is no heap dump", []string{"diagnose", "photo", "dump.json"}},
 		{1, "no dump 3", []string{"twice", "--dump", "3"}},
 		{1, "gone.hprof: ", []string{"gone.hprof"}},
-		{1, "it is a folder", []string{"heap", "summary", "."}},
+		{0, "holds 3 dump files", []string{"heap", "summary", "."}},
 		{1, "not an HPROF heap dump", []string{"heap", "summary", "app.log"}},
 		{1, "no object at 0x8888", []string{"heap", "object", "dump.json", "0x8888"}},
 		{1, "did you mean shop.Cart?", []string{"heap", "paths", "dump.json", "Cart"}},

@@ -9,6 +9,7 @@ import (
 	"whyoom/internal/demo"
 	"whyoom/internal/diagnose"
 	"whyoom/internal/heap"
+	"whyoom/internal/intake"
 	"whyoom/internal/report"
 )
 
@@ -16,13 +17,13 @@ func newDiagnose(streams Streams) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "diagnose PATH...",
 		Short: "Name the area that failed, the culprit and the fix",
-		Long: "Reads heap dumps (HPROF, plain or gzipped), logs, hs_err files and folders of them, or - for a dump\n" +
-			"on standard input. From a dump it names the field or local variable that holds the memory.\n" +
+		Long: "Reads any mix of heap dumps, application and GC logs, hs_err files, thread dumps and reports from the\n" +
+			"kernel or a container, in files, folders, archives or - for standard input, and gives one verdict.\n" +
 			"The report shows no string contents.",
 		Example: "  whyoom diagnose heap.hprof\n  whyoom diagnose app.log heap.hprof.gz -o report.md",
 		Args:    takes(1, math.MaxInt),
 	}
-	out, reader := newOutput(command, streams), newDumpReader(command, streams)
+	out, reader := newOutput(command, streams), newInputReader(command, streams).withEncoding(command)
 	exitCode := command.Flags().Bool("exit-code", false, "exit with status 3 if the evidence shows a failure")
 	command.RunE = func(_ *cobra.Command, paths []string) error {
 		if err := out.prepare(paths...); err != nil {
@@ -58,9 +59,9 @@ func newDemo(streams Streams) *cobra.Command {
 				return workError{err}
 			}
 		}
-		reader := &dumpReader{Streams: Streams{bytes.NewReader(demo.Dump), streams.Out, streams.Err}}
+		reader := &inputReader{Streams: Streams{bytes.NewReader(demo.Dump), streams.Out, streams.Err}}
 		var dump diagnose.Dump
-		err := reader.use(standardInput, func(h *heap.Heap) error {
+		err := reader.use(intake.StandardInput, func(h *heap.Heap) error {
 			dump = diagnose.Examine(demo.Name, 1, h)
 			return nil
 		})

@@ -9,6 +9,7 @@ import (
 
 	"whyoom/internal/area"
 	"whyoom/internal/evidence"
+	"whyoom/internal/intake"
 	"whyoom/internal/report"
 )
 
@@ -30,8 +31,8 @@ func newExplain(streams Streams) *cobra.Command {
 			return out.write(report.AreaMap(int(*major)))
 		}
 		question := strings.Join(args, " ")
-		if question == standardInput {
-			pasted, err := io.ReadAll(io.LimitReader(evidence.Decoded(streams.In), evidence.MaxLine))
+		if question == intake.StandardInput {
+			pasted, err := io.ReadAll(io.LimitReader(evidence.Decoded(streams.In, nil), evidence.MaxLine))
 			if err != nil {
 				return workError{err}
 			}

@@ -3,74 +3,119 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
 
 	"whyoom/internal/heap"
 	"whyoom/internal/hprof"
+	"whyoom/internal/intake"
 	"whyoom/internal/words"
 )
 
-const standardInput = "-"
-
-// dumpReader opens the heap dumps that a command is given.
-type dumpReader struct {
+// inputReader opens the files that a command is given.
+type inputReader struct {
 	Streams
-	number uint // of the dump in a file with several, from 1; 0 if not chosen
+	number   uint // of the dump in a file with several, from 1; 0 if not chosen
+	encoding encoding.Encoding
+	progress *progress
 }
 
-func newDumpReader(command *cobra.Command, streams Streams) *dumpReader {
-	r := &dumpReader{Streams: streams}
+func newInputReader(command *cobra.Command, streams Streams) *inputReader {
+	r := &inputReader{Streams: streams}
 	command.Flags().UintVar(&r.number, "dump", 0, "in a file with several dumps, read the `N`th (default the first)")
 	return r
 }
 
-func (r *dumpReader) chosen() int { return int(max(r.number, 1)) }
-
-// use calls do with the heap at path, and shows progress until it returns.
-func (r *dumpReader) use(path string, do func(*heap.Heap) error) error {
-	progress := startProgress(r.Err)
-	dumps, err := r.load(path, progress, do)
-	progress.stop()
-	if err != nil {
-		return workError{fmt.Errorf("%s: %w", path, withoutPath(err))}
-	}
-	if dumps > 1 && r.number == 0 {
-		r.warn("%s holds %d dumps; this is the first, and --dump N chooses another", path, dumps)
-	}
-	return nil
+// withEncoding adds the flag for commands that read text.
+func (r *inputReader) withEncoding(command *cobra.Command) *inputReader {
+	command.Flags().Func("encoding", "read text with no byte order mark as `NAME`, such as gbk or utf-16le (default utf-8)", func(name string) (err error) {
+		if r.encoding, err = htmlindex.Get(name); err != nil {
+			return errors.New("no such encoding")
+		}
+		return nil
+	})
+	return r
 }
 
-func (r *dumpReader) load(path string, progress *progress, do func(*heap.Heap) error) (dumps int, err error) {
-	progress.update("Reading", 0, 0)
-	var file *hprof.File
-	if path == standardInput {
-		file, err = hprof.Read(r.In)
-	} else {
-		file, err = hprof.Open(path, func(done, total int64) { progress.update("Unpacking", done, total) })
+func (r *inputReader) chosen() int { return int(max(r.number, 1)) }
+
+// A problem is why a file could not be read.
+type problem struct {
+	name string
+	err  error
+}
+
+func (p problem) Error() string { return p.name + ": " + p.err.Error() }
+
+func asWorkError(problems []problem) error {
+	const shown = 20
+	var all []error
+	for _, p := range problems[:min(len(problems), shown)] {
+		all = append(all, p)
 	}
+	return workError{errors.Join(all...)}
+}
+
+// walk hands on the dumps and the other content at the paths, and shows progress meanwhile.
+func (r *inputReader) walk(paths []string, useDump func(name string, d *hprof.Dump) error, useOther func(string, io.Reader) error) (problems []problem) {
+	var notes []string
+	r.progress = startProgress(r.Err)
+	walker := intake.Walker{
+		Stdin: r.In, Other: useOther,
+		Failed:   func(name string, err error) { problems = append(problems, problem{name, err}) },
+		Progress: func(done, total int64) { r.progress.update("Reading", done, total) },
+		Dump: func(name string, file *hprof.File) error {
+			if r.chosen() > len(file.Dumps) {
+				return fmt.Errorf("there is no dump %d: it holds %s", r.number, words.Plural(len(file.Dumps), "dump"))
+			}
+			if len(file.Dumps) > 1 && r.number == 0 {
+				notes = append(notes, fmt.Sprintf("%s holds %d dumps; this is the first, and --dump N chooses another", name, len(file.Dumps)))
+			}
+			return useDump(name, file.Dumps[r.chosen()-1])
+		},
+	}
+	for _, path := range paths {
+		r.progress.update("Reading", 0, 0)
+		walker.Walk(path)
+	}
+	r.progress.stop()
+	for _, note := range notes {
+		r.warn("%s", note)
+	}
+	return problems
+}
+
+func (r *inputReader) load(dump *hprof.Dump, do func(*heap.Heap) error) error {
+	h, err := heap.Load(dump, r.progress.update)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	defer file.Close()
-	if r.number > uint(len(file.Dumps)) {
-		return 0, fmt.Errorf("there is no dump %d: it holds %s", r.number, words.Plural(len(file.Dumps), "dump"))
-	}
-	h, err := heap.Load(file.Dumps[r.chosen()-1], progress.update)
-	if err != nil {
-		return 0, err
-	}
-	progress.update("Analysing", 0, 0)
+	r.progress.update("Analysing", 0, 0)
 	err = do(h)
 	h.Close()
-	return len(file.Dumps), errors.Join(err, h.Err())
+	return errors.Join(err, h.Err())
 }
 
-// withoutPath drops "open NAME:" from an error that is about to get the name anyway.
-func withoutPath(err error) error {
-	if pathErr, ok := err.(*fs.PathError); ok {
-		return pathErr.Err
+// use calls do with the first heap at path.
+func (r *inputReader) use(path string, do func(*heap.Heap) error) error {
+	var names []string
+	var failure error
+	problems := r.walk([]string{path}, func(name string, dump *hprof.Dump) error {
+		if names = append(names, name); len(names) == 1 {
+			failure = r.load(dump, do)
+		}
+		return nil
+	}, nil)
+	switch {
+	case len(names) == 0:
+		return asWorkError(problems)
+	case failure != nil:
+		return workError{problem{names[0], failure}}
+	case len(names) > 1:
+		r.warn("%s holds %d dump files; this is %s", path, len(names), names[0])
 	}
-	return err
+	return nil
 }

@@ -75,8 +75,9 @@ func findScenario(name string) (lab.Scenario, error) {
 // A labSession runs scenarios for one command.
 type labSession struct {
 	Streams
-	guard *jdk.Guard
-	flags []string // the user's, for the JVM
+	guard  *jdk.Guard
+	flags  []string // the user's, for the JVM
+	tomcat string
 }
 
 func newLabRun(streams Streams) *cobra.Command {
@@ -90,6 +91,7 @@ func newLabRun(streams Streams) *cobra.Command {
 	out := newOutput(command, streams)
 	homes := command.Flags().StringArray("java-home", nil, "use the JDK in `DIR` (default JAVA_HOME, then the PATH); repeat it for a table")
 	keep := command.Flags().String("out", "", "keep the log, GC log, dump and crash file in `DIR`")
+	tomcat := command.Flags().String("tomcat-home", "", "run the Tomcat cases on the Tomcat 10 or later in `DIR` (default CATALINA_HOME)")
 	all := command.Flags().Bool("all", false, "run every scenario, and print a table")
 	command.Args = cobra.ArbitraryArgs
 	command.RunE = func(_ *cobra.Command, args []string) error {
@@ -107,7 +109,7 @@ func newLabRun(streams Streams) *cobra.Command {
 		if err := errors.Join(checkJVMFlags(flags), out.prepare()); err != nil {
 			return err
 		}
-		result, err := runLab(labSession{Streams: streams, flags: flags}, scenarios, *homes, *keep)
+		result, err := runLab(labSession{Streams: streams, flags: flags, tomcat: *tomcat}, scenarios, *homes, *keep)
 		if err != nil {
 			return workError{err}
 		}
@@ -165,7 +167,7 @@ func (s labSession) run(scenario lab.Scenario, kit jdk.JDK, keep string) (trial 
 	if keep == "" {
 		defer os.RemoveAll(folder)
 	}
-	trial = report.Trial{Recipe: scenario.For(kit.Major, s.flags), Folder: keep}
+	trial = report.Trial{Recipe: scenario.For(kit.Major, s.flags).WithTomcat(s.tomcat), Folder: keep}
 	progress := startProgress(s.Err)
 	progress.update(fmt.Sprintf("Running %s on JDK %d", scenario.Name, kit.Major), 0, 0)
 	trial.Result, err = trial.Recipe.Run(s.guard, kit, folder)
@@ -174,7 +176,7 @@ func (s labSession) run(scenario lab.Scenario, kit jdk.JDK, keep string) (trial 
 		return trial, err
 	}
 	// The diagnosis gets the folder and nothing else, as it would from any incident.
-	trial.Diagnosis, err = (&dumpReader{Streams: s.Streams}).diagnose(folder)
+	trial.Diagnosis, err = (&inputReader{Streams: s.Streams}).diagnose(folder)
 	trial.Verdict = &trial.Diagnosis.Verdict
 	return trial, err
 }

@@ -65,33 +65,36 @@ func TestTheCatalogueNamesRealScenarios(t *testing.T) {
 
 // wants are the real error and the verdict's kind and culprit, where they are the same on every JDK.
 var wants = map[string]struct{ error, kind, culprit string }{
-	"heap-fill":       {"OutOfMemoryError: Java heap space", "leak", "HeapFill.items"},
-	"heap-huge-array": {"OutOfMemoryError: Java heap space", "huge-allocation", "readMessage"},
-	"array-limit":     {"exceeds VM limit", "huge-allocation", "ArrayLimit.main"},
-	"gc-overhead":     {"GC overhead limit exceeded", "leak", "GcOverhead.names"},
-	"string-intern":   {"OutOfMemoryError: Java heap space", "leak", "StringIntern.interned"},
-	"stack-recursion": {"StackOverflowError", "recursion", "descend calls itself"},
-	"stack-mutual":    {"StackOverflowError", "recursion", "Order.toString calls"},
-	"native-stack":    {"", "recursion", "native"},
-	"threads":         {"native thread", "unknown", "Threads.main"},
-	"metaspace":       {"OutOfMemoryError", "leak", "$Proxy*"},
-	"loader-leak":     {"OutOfMemoryError", "leak", "LoaderLeak$Plugin"},
-	"class-space":     {"Compressed class space", "leak", "Generated*"},
-	"code-cache":      {"of space in CodeCache", "limit-too-low", ""},
-	"direct-buffer":   {"irect buffer memory", "unknown", "DirectBuffer.main"},
-	"unsafe":          {"OutOfMemoryError", "unknown", "UnsafeBlocks.main"},
-	"map-failed":      {"Map failed", "unknown", "MapFailed.main"},
-	"native-malloc":   {"Native memory allocation", "unknown", ""},
-	"container-kill":  {"", "unknown", ""},
+	"heap-fill":        {"OutOfMemoryError: Java heap space", "leak", "HeapFill.items"},
+	"heap-huge-array":  {"OutOfMemoryError: Java heap space", "huge-allocation", "readMessage"},
+	"array-limit":      {"exceeds VM limit", "huge-allocation", "ArrayLimit.main"},
+	"gc-overhead":      {"GC overhead limit exceeded", "leak", "GcOverhead.names"},
+	"string-intern":    {"OutOfMemoryError: Java heap space", "leak", "StringIntern.interned"},
+	"stack-recursion":  {"StackOverflowError", "recursion", "descend calls itself"},
+	"stack-mutual":     {"StackOverflowError", "recursion", "Order.toString calls"},
+	"native-stack":     {"", "recursion", "native"},
+	"threads":          {"native thread", "unknown", "Threads.main"},
+	"metaspace":        {"OutOfMemoryError", "leak", "$Proxy*"},
+	"loader-leak":      {"OutOfMemoryError", "leak", "LoaderLeak$Plugin"},
+	"class-space":      {"Compressed class space", "leak", "Generated*"},
+	"code-cache":       {"of space in CodeCache", "limit-too-low", ""},
+	"direct-buffer":    {"irect buffer memory", "unknown", "DirectBuffer.main"},
+	"unsafe":           {"OutOfMemoryError", "unknown", "UnsafeBlocks.main"},
+	"map-failed":       {"Map failed", "unknown", "MapFailed.main"},
+	"native-malloc":    {"Native memory allocation", "limit-too-low", "data is limited"},
+	"tomcat-heap":      {"Java heap space", "leak", "ManagerBase.sessions"},
+	"tomcat-metaspace": {"Metaspace", "leak", `thread "cache-refresher"`},
+	"container-kill":   {"", "unknown", ""},
 }
 
 func TestEveryScenarioOnEveryJDK(t *testing.T) {
 	testenv.Root(t) // for the cgroup
 	testenv.File(t, "/usr/bin/cc", "gcc")
+	tomcat := testenv.File(t, "/usr/share/tomcat10", "tomcat10-common")
 	for _, version := range []int{7, 8, 11, 17, 21, 25} {
 		t.Run(fmt.Sprint(version), func(t *testing.T) {
 			t.Parallel()
-			results := decode[struct{ Results []trial }](t, "lab", "run", "--all", "--java-home", testenv.FindJDK(t, version).Home()).Results
+			results := decode[struct{ Results []trial }](t, "lab", "run", "--all", "--tomcat-home", tomcat, "--java-home", testenv.FindJDK(t, version).Home()).Results
 			if len(results) != len(lab.All()) {
 				t.Fatalf("%d results", len(results))
 			}
@@ -104,9 +107,9 @@ func TestEveryScenarioOnEveryJDK(t *testing.T) {
 
 func checkTrial(t *testing.T, version int, scenario lab.Scenario, got trial) {
 	want, wantArea := wants[scenario.Name], scenario.AreaOn(version)
-	if version == 7 && scenario.Name == "class-space" {
+	if version == 7 && scenario.Name == "class-space" || version < 11 && strings.HasPrefix(scenario.Name, "tomcat") {
 		if got.Outcome != "unsupported" || got.Reason == "" {
-			t.Errorf("JDK 7 has no class space, but: %+v", got)
+			t.Errorf("this JDK cannot run it, but: %+v", got)
 		}
 		return
 	}

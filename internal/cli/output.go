@@ -54,7 +54,7 @@ func (o *output) prepare(inputs ...string) error {
 		o.format = format
 	}
 	if _, err := os.Stat(filepath.Dir(o.file)); err != nil {
-		return workError{fmt.Errorf("cannot write %s: %w", o.file, withoutPath(err))}
+		return workError{fmt.Errorf("cannot write %s: %w", o.file, errors.Unwrap(err))}
 	}
 	existing, _ := os.Stat(o.file)
 	for _, input := range inputs {

@@ -24,7 +24,7 @@ type heapCommand[T any] struct {
 }
 
 func (c heapCommand[T]) build(streams Streams) *cobra.Command {
-	out, reader := newOutput(c.Command, streams), newDumpReader(c.Command, streams)
+	out, reader := newOutput(c.Command, streams), newInputReader(c.Command, streams)
 	var options survey.Options
 	if c.top > 0 {
 		c.Flags().IntVar(&options.Top, "top", c.top, "show the first `N`; 0 for all")

@@ -135,7 +135,7 @@ func (r *runner) run(source, passed []string) (status int, err error) {
 func (r *runner) explain(folder string, elsewhere []string) (failed bool, err error) {
 	absolute, _ := filepath.Abs(folder)
 	elsewhere = slices.DeleteFunc(elsewhere, func(path string) bool { return filepath.Dir(path) == absolute })
-	diagnosis, err := (&dumpReader{Streams: r.Streams}).diagnose(append(elsewhere, folder)...)
+	diagnosis, err := (&inputReader{Streams: r.Streams}).diagnose(append(elsewhere, folder)...)
 	if failed = diagnosis.Verdict.Failed() || slices.ContainsFunc(diagnosis.Inputs, isCrashReport); err != nil || !failed && !r.out.asked() {
 		return failed, err
 	}

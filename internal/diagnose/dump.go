@@ -8,6 +8,7 @@ import (
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
 	"whyoom/internal/holder"
+	"whyoom/internal/origin"
 	"whyoom/internal/survey"
 	"whyoom/internal/trail"
 )
@@ -15,7 +16,8 @@ import (
 // A Dump is what the rules know of a heap dump. It outlives the heap.
 type Dump struct {
 	Path       string
-	Number     int // among the dumps in its file, from 1
+	Argument   string // what opens it again, where that is not Path
+	Number     int    // among the dumps in its file, from 1
 	Condition  survey.Condition
 	Incomplete bool
 	Version    string
@@ -35,6 +37,10 @@ type Dump struct {
 	// Family is the most numerous set of classes whose names differ only in a counter.
 	Family  Family
 	Virtual VirtualThreads
+	Stopped Stopped
+	Direct  Direct
+	// Habit is what the values in the largest holder show, if anything.
+	Habit knownHolder
 }
 
 // A Failure is the thread that ran out of memory.
@@ -88,6 +94,7 @@ func examine(path string, number int, h *heap.Heap) Dump {
 	if d.Live > d.Limit+d.Limit/8 { // so the estimate was wrong
 		d.Limit = 0
 	}
+	d.Stopped, d.Direct = stoppedLoaders(h), directBuffers(h, d.Live)
 	if i := slices.IndexFunc(h.Threads, (*heap.Thread).Failed); i >= 0 {
 		thread := h.Threads[i]
 		d.Failure, d.Family = &Failure{Frames: thread.Frames[1:]}, largestFamily(h)
@@ -98,6 +105,11 @@ func examine(path string, number int, h *heap.Heap) Dump {
 		d.Failure.Growing = len(d.Holders) > 0 && !d.Failure.Bystander && grows(thread, d.Holders[0])
 		if d.Virtual = virtualThreads(h); d.share() < dominantShare {
 			d.Holders = holder.Find(h, maxSmallHolders)
+		} else {
+			d.Habit = habitOf(h, d.Holders[0])
+		}
+		if fullness, _ := d.fullness(); d.multiplied() && d.Family.Loaders > 1 && fullness < nearlyFull {
+			d.Family.Pin = holder.Why(h, []heap.Object{d.Family.loader})[d.Family.loader]
 		}
 	}
 	return d
@@ -116,7 +128,7 @@ func touches(thread *heap.Thread, h holder.Holder) bool {
 		}
 		return step.Object == thread.Object ||
 			slices.ContainsFunc(thread.Locals, func(l heap.Local) bool { return l.Object == step.Object }) ||
-			!heap.IsPlatformClass(owner) && slices.ContainsFunc(thread.Frames, func(f *heap.Frame) bool { return f.Class == owner })
+			!origin.IsPlatform(owner) && slices.ContainsFunc(thread.Frames, func(f *heap.Frame) bool { return f.Class == owner })
 	})
 }
 
@@ -145,5 +157,9 @@ func (f *Failure) ownFrame() *heap.Frame {
 	if len(f.Frames) == 0 {
 		return nil
 	}
-	return f.Frames[heap.OwnFrame(len(f.Frames), func(i int) string { return f.Frames[i].Class })]
+	classes := make([]string, len(f.Frames))
+	for i, frame := range f.Frames {
+		classes[i] = frame.Class
+	}
+	return f.Frames[origin.OwnFrame(classes)]
 }

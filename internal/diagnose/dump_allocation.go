@@ -38,7 +38,7 @@ func hugeAllocation(d Dump) (Verdict, bool) {
 	return Verdict{
 		Area: area.Heap, Kind: HugeAllocation, Confidence: confidence,
 		Summary: "Java heap exhausted: one huge allocation", Culprit: culprit,
-		Fix:      "Check the size that this code asks for, and process the data in pieces. Raise -Xmx only if it needs that much at once.",
+		Fix:      checkTheSize,
 		Evidence: []Evidence{{"Culprit", []string{culprit, reason}, d.Path, 0}}, Next: d.command("threads"),
 	}, true
 }

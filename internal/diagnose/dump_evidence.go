@@ -28,10 +28,10 @@ func (d Dump) blameHolder(kind Kind, story, fix string) Verdict {
 	case d.share() >= 0.5:
 		confidence = High
 	}
-	return Verdict{
+	return d.refine(Verdict{
 		Area: area.Heap, Kind: kind, Confidence: confidence, Summary: "Java heap exhausted: " + story,
 		Culprit: d.Holders[0].Name(), Fix: fix, Evidence: d.holderEvidence("Holder", worthMention), Next: d.pathsToHolder(),
-	}
+	})
 }
 
 // holderEvidence describes the largest holder, and further ones with at least that share.
@@ -54,7 +54,7 @@ func (d Dump) pathsToHolder() []string {
 }
 
 func (d Dump) command(name string, args ...string) []string {
-	command := append([]string{"whyoom", "heap", name, d.Path}, args...)
+	command := append([]string{"whyoom", "heap", name, cmp.Or(d.Argument, d.Path)}, args...)
 	if d.Number > 1 {
 		command = append(command, "--dump", strconv.Itoa(d.Number))
 	}
@@ -89,6 +89,13 @@ func (d Dump) background() (evidence []Evidence) {
 		size += "; Java " + d.Version
 	}
 	evidence = append(evidence, Evidence{"Heap", []string{size}, d.Path, 0})
+	if d.Direct.Capacity > 0 {
+		evidence = append(evidence, d.directEvidence())
+	}
+	if d.Stopped.Loaders > 0 {
+		count := words.Plural(d.Stopped.Loaders, "class loader") + " of stopped applications, with " + words.Plural(d.Stopped.Classes, "class") + "; one is kept by:"
+		evidence = append(evidence, Evidence{"Stopped", append([]string{count}, pinLines(d.Stopped.Pin)...), d.Path, 0})
+	}
 	if d.Condition.Truncated {
 		evidence = append(evidence, Evidence{"Damage", d.Condition.Lines(), d.Path, 0})
 	}

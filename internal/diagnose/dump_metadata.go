@@ -8,6 +8,7 @@ import (
 
 	"whyoom/internal/area"
 	"whyoom/internal/heap"
+	"whyoom/internal/trail"
 	"whyoom/internal/words"
 )
 
@@ -20,7 +21,7 @@ const largeFamily = 200
 func classMetadata(d Dump) (Verdict, bool) {
 	fullness, known := d.fullness()
 	defining := len(d.Failure.Frames) > 0 && definesClass(d.Failure.Frames[0].Method)
-	multiplied := d.Family.Classes >= max(largeFamily, d.Classes/5)
+	multiplied := d.multiplied() || d.redeployed()
 	looksSo := (!known || fullness < 0.6) && (defining && (known || multiplied) || known && multiplied && fullness < nearlyEmpty)
 	if d.Failed == area.Heap || d.Failed == "" && !looksSo {
 		return Verdict{}, false
@@ -32,13 +33,22 @@ func classMetadata(d Dump) (Verdict, bool) {
 	v.Summary = name + " exhausted: the limit is too low for the program's classes"
 	v.Culprit = words.Plural(d.Classes, "class") + ", none of them loaded again and again"
 	v.Fix = "Raise " + flag + "."
-	if multiplied {
+	if d.redeployed() {
+		v.Kind, v.Summary = Leak, name+" exhausted: redeployed applications stay loaded"
+		v.Culprit = words.Plural(d.Stopped.Loaders, "stopped class loader") + ", one kept by " + pinName(d.Stopped.Pin)
+		v.Fix, v.Next = stopWhatIsLeft, d.command("paths", d.Stopped.Pin.Last().Address.String())
+	} else if multiplied {
 		v.Kind, v.Summary = Leak, name+" exhausted: a leak of classes"
 		v.Culprit = fmt.Sprintf("%s named %s, in %s", words.Plural(d.Family.Classes, "class"), d.Family.Pattern, words.Plural(d.Family.Loaders, "class loader"))
 		v.Fix = "Generate or load these classes once and reuse them, or let go of their loaders. A larger " + flag + " only delays the failure."
 		v.Next = d.command("paths", d.Family.Example.String())
 	}
 	v.Evidence = []Evidence{{"Classes", []string{v.Culprit}, d.Path, 0}}
+	if d.redeployed() {
+		v.Evidence[0].Lines = []string{words.Plural(d.Classes, "class") + " in all"}
+	} else if d.Family.Pin != nil {
+		v.Evidence = append(v.Evidence, Evidence{"Kept by", pinLines(d.Family.Pin), d.Path, 0})
+	}
 	if d.Failed == "" {
 		v.Evidence[0].Lines = append(v.Evidence[0].Lines, "The error's message, in the program's log, would confirm the area.")
 	} else if multiplied {
@@ -46,6 +56,10 @@ func classMetadata(d Dump) (Verdict, bool) {
 	}
 	return v, true
 }
+
+func (d Dump) multiplied() bool { return d.Family.Classes >= max(largeFamily, d.Classes/5) }
+
+func (d Dump) redeployed() bool { return d.Stopped.Loaders > 0 && d.Stopped.Classes >= d.Classes/10 }
 
 func definesClass(method string) bool {
 	return strings.HasPrefix(method, "defineClass") || method == "defineAnonymousClass" || method == "defineAnonymousClass0" ||
@@ -55,12 +69,11 @@ func definesClass(method string) bool {
 // A Family is classes that were generated or loaded again and again.
 type Family struct {
 	Pattern string
-	// Failed is the area that a log names, or "".
-	Failed area.ID
-
 	Classes int
 	Loaders int
-	Example heap.Address
+	Example heap.Address // one of the loaders
+	Pin     trail.Trail  // what keeps that
+	loader  heap.Object
 }
 
 var counter = regexp.MustCompile(`[+./]?0x[0-9a-f]+|\b[0-9a-f]{6,}(_\d+)?\b|\d[0-9a-f_]*`)
@@ -77,6 +90,7 @@ func largestFamily(h *heap.Heap) (largest Family) {
 	for _, class := range members {
 		loaders[class.Loader] = true
 	}
-	largest.Loaders, largest.Example = len(loaders), h.Address(members[len(members)/2].Loader)
+	largest.loader = members[len(members)/2].Loader
+	largest.Loaders, largest.Example = len(loaders), h.Address(largest.loader)
 	return largest
 }

@@ -5,7 +5,7 @@ import (
 
 	"whyoom/internal/area"
 	"whyoom/internal/evidence/applog"
-	"whyoom/internal/heap"
+	"whyoom/internal/origin"
 )
 
 // logged is a failure in a text.
@@ -35,7 +35,7 @@ func (l *logged) ownFrame() string {
 	if len(l.Frames) == 0 {
 		return ""
 	}
-	return l.Frames[heap.OwnFrame(len(l.Frames), func(i int) string { return l.Frames[i] })]
+	return l.Frames[origin.OwnFrame(l.Frames)]
 }
 
 // at ends a phrase with the place in the program, where the log has one.

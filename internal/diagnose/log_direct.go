@@ -5,11 +5,15 @@ import (
 	"strconv"
 
 	"whyoom/internal/area"
+	"whyoom/internal/origin"
 	"whyoom/internal/words"
 )
 
 // directFigures are in the JDK's message from 13 on, and in Netty's: the request, the use and the limit.
 var directFigures = regexp.MustCompile(`(\d+) byte.*: (\d+), \w+: (\d+)`)
+
+// Buildpacks set 10 MiB, which a few network connections fill.
+const tinyDirectLimit = 16 << 20
 
 // directMemory applies when direct buffers reached their own limit.
 func directMemory(s scene) (Verdict, bool) {
@@ -25,9 +29,24 @@ func directMemory(s scene) (Verdict, bool) {
 			n[i], _ = strconv.ParseUint(found[i+1], 10, 64)
 		}
 		notes = append(notes, words.Bytes(n[0])+" more was asked for, with "+words.Bytes(n[1])+" of "+words.Bytes(n[2])+" in use.")
-		if n[0] > n[2]/2 {
+		if n[2] <= tinyDirectLimit && n[0] <= n[2]/2 && s.flags[flag] != "" && s.hints.facts == nil {
+			kind, story = LimitTooLow, story+": its limit is very low"
+			fix = "Raise " + s.flags.Spell(flag) + ", or remove it to get the heap's size. If that fills too, buffers are not being released."
+		} else if n[0] > n[2]/2 {
 			kind, story, fix = HugeAllocation, story+": one huge buffer", "Check the size that this code asks for. Raise "+flag+" only if it needs that much at once."
 		}
+	}
+	if hints := s.hints.facts; hints != nil && len(hints.BufferLeak) > 0 && kind != HugeAllocation {
+		return s.logged.verdict(Leak, "Direct memory exhausted: a leak", "buffers made in "+hints.BufferLeak[origin.OwnFrame(hints.BufferLeak)]+" and never released",
+			"Call release() on these buffers on every path, also after an exception. A higher limit only delays the failure.",
+			append(notes, "Netty's leak detector reported them at "+place(s.hints.path, hints.BufferLeakLine)+".")...), true
+	}
+	if s.dump != nil && s.dump.Direct.Share >= 0.5 && kind == Unexplained {
+		return s.logged.verdict(Leak, "Direct memory exhausted: buffers are kept", pinName(s.dump.Direct.Owner),
+			"Release these buffers when they are finished with, or bound their number. Raise "+flag+" only if all are needed at once.", notes...), true
+	}
+	if _, disabled := s.flags["-XX:+DisableExplicitGC"]; disabled {
+		fix = "Remove -XX:+DisableExplicitGC, which stops the JVM from freeing unused direct buffers when it needs room. " + fix
 	}
 	return s.logged.verdict(kind, story, s.logged.at("direct buffers allocated"), fix, notes...), true
 }

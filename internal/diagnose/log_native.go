@@ -4,7 +4,10 @@ import (
 	"strings"
 
 	"whyoom/internal/area"
+	"whyoom/internal/words"
 )
+
+const guardPages = 64 << 10
 
 // nativeMemory applies when the system refused memory that no JVM flag limits.
 func nativeMemory(s scene) (Verdict, bool) {
@@ -13,13 +16,21 @@ func nativeMemory(s scene) (Verdict, bool) {
 	}
 	const limits = "the process's limits (ulimit -d and -v) and the machine's free memory. A larger -Xmx makes it worse."
 	culprit, fix := s.logged.at("native memory allocated"), "Free each block when it is finished with, and check "+limits
-	switch {
+	if v, explained := refusalExplained(s); explained {
+		return v, true
+	}
+	switch hints := s.hints.facts; {
+	case strings.Contains(s.logged.Said, "Map failed") && hints != nil && hints.RefusedCommit > 0 && hints.RefusedCommit <= guardPages:
+		v := s.logged.verdict(LimitTooLow, "The process has too many memory mappings", s.logged.at("files mapped"), fewerMappings,
+			"The system also refused "+words.Bytes(hints.RefusedCommit)+" for a guard page, which takes a mapping but no memory.")
+		v.Confidence = Medium
+		return v, true
 	case strings.Contains(s.logged.Said, "Map failed"):
 		culprit, fix = s.logged.at("files mapped"), "Map less at a time, since a mapping lasts until its buffer is collected. Check vm.max_map_count, "+limits
 	case s.logged.Error == "":
 		culprit, fix = "a request of the JVM's own, after something had taken all that the process may have", "Find what takes native memory, and check "+limits
 	}
-	var notes []string
+	notes := s.nativeGrowth()
 	if s.dump != nil {
 		notes = append(notes, "The heap dump cannot show this memory, which is outside the heap.")
 	}

@@ -35,13 +35,10 @@ func loggedOnly(s scene) (Verdict, bool) {
 	}
 	v := Verdict{
 		Area: s.logged.Area, Kind: Unexplained, Confidence: Low, Summary: "An OutOfMemoryError that does not say which area failed",
-		Fix: "Capture a heap dump of the next failure before changing any limit: a leak would fill a larger one too.",
+		Fix: dumpFirst,
 	}
 	if failed := area.Get(s.logged.Area); failed.ID != "" {
 		v.Confidence, v.Summary, v.Next = Medium, failed.Name+" exhausted; the log does not show by what", []string{"whyoom", "explain", string(failed.ID)}
 	}
-	if s.dump != nil {
-		v.Evidence, v.Next = s.dump.holderEvidence("Largest", worthMention), s.dump.pathsToHolder()
-	}
-	return v, true
+	return s.withSuspect(v), true
 }

@@ -14,6 +14,10 @@ func stackOverflow(s scene) (Verdict, bool) {
 	if !s.loggedIn(area.Stack) {
 		return Verdict{}, false
 	}
+	if fields := s.logged.Cycle; len(fields) > 0 {
+		return s.logged.verdict(Recursion, "Stack overflow: objects that refer to each other", "Jackson goes round "+strings.Join(fields, " and "),
+			"Break the cycle: put @JsonBackReference or @JsonIgnore on one of these fields. No -Xss is enough."), true
+	}
 	cycle, repeats := repeatingMethods(s.logged.Frames)
 	if len(cycle) == 0 {
 		v := s.logged.verdict(Unexplained, "Stack overflow", s.logged.at("calls nested too deeply"),
@@ -32,6 +36,10 @@ func stackOverflow(s scene) (Verdict, bool) {
 	fix := "Make sure that the recursion ends. If it does, and only its input is deep, use a loop or raise -Xss."
 	if slices.ContainsFunc(cycle, followsReferences.MatchString) {
 		fix = "The objects refer to each other, so this never ends and no -Xss is enough. Leave the reference back out of one of these methods."
+	} else if !slices.ContainsFunc(cycle, func(method string) bool { return !strings.HasPrefix(method, "java.util.regex.") }) {
+		culprit = "a regular expression that repeats a group, such as (a|b)*, on a long input, inside java.util.regex.Pattern"
+		fix = "Rewrite the pattern with a character class or a possessive quantifier, such as [ab]* or (?:a|b)*+. " +
+			"java.util.regex takes stack for each repeat, so a larger -Xss only allows a longer input."
 	}
 	return s.logged.verdict(Recursion, "Stack overflow: runaway recursion", culprit, fix,
 		fmt.Sprintf("That is %d of the trace's %d frames.", repeats, len(s.logged.Frames))), true

@@ -1,13 +1,61 @@
 package diagnose
 
-import "whyoom/internal/area"
+import (
+	"fmt"
+	"strings"
+
+	"whyoom/internal/area"
+	"whyoom/internal/evidence"
+	"whyoom/internal/evidence/kernel"
+	"whyoom/internal/evidence/threads"
+	"whyoom/internal/words"
+)
+
+// A pool of this many threads has multiplied. Tomcat's own stops at 200.
+const manyThreads = 250
 
 // noMoreThreads applies when the system refused a thread. The message cannot say which limit that was.
 func noMoreThreads(s scene) (Verdict, bool) {
 	if !s.loggedIn(area.Threads) {
 		return Verdict{}, false
 	}
-	return s.logged.verdict(Unexplained, "The system refused another thread", s.logged.at("threads started"),
-		"Start fewer threads, with one bounded pool. If the number is right, raise the limit that it met: "+
-			"ulimit -u, the container's pids limit, or the memory for stacks. A larger -Xmx does not help."), true
+	limit, notes := "the limit that it met: ulimit -u, the container's pids limit, or the memory for stacks", []string{}
+	if log := find(s, func(t *evidence.Text) *kernel.Log { return onlyIf(t.Kernel.PidsLine > 0, &t.Kernel) }); log.facts != nil {
+		limit = "the container's pids limit (pids.max)"
+		notes = append(notes, "The cgroup's pids limit refused it, says the kernel at "+place(log.path, log.facts.PidsLine)+".")
+	} else if c := s.crash.facts; c != nil && c.Limits["NPROC"] > 0 && uint64(c.Threads) > c.Limits["NPROC"]/2 {
+		limit = fmt.Sprintf("ulimit -u, which is %d for all of the user's processes", c.Limits["NPROC"])
+	}
+	kind, culprit, fix := Unexplained, s.logged.at("threads started"), "Start fewer threads, with one bounded pool."
+	if pools := s.pools(); len(pools) > 0 && (pools[0].Threads >= manyThreads || pools[0].Instances > 20) {
+		notes = append(notes, "The last of the "+culprit+".")
+		kind, culprit = Leak, describePool(pools[0])
+		if pools[0].Instances > 20 {
+			fix = "Make one pool and share it, or call shutdown() on each when its work is done."
+		}
+	}
+	return s.logged.verdict(kind, "The system refused another thread", culprit,
+		fix+" If the number is right, raise "+limit+". A larger -Xmx does not help.", notes...), true
+}
+
+// pools returns the largest pools in a thread dump or a crash file.
+func (s scene) pools() []threads.Pool {
+	if dump := find(s, func(t *evidence.Text) *threads.Dump { return t.Threads }); dump.facts != nil && len(dump.facts.Pools) > 0 {
+		return dump.facts.Pools
+	}
+	if s.crash.facts != nil {
+		return s.crash.facts.Pools
+	}
+	return nil
+}
+
+func describePool(pool threads.Pool) string {
+	text := words.Plural(pool.Threads, "thread") + ` named "` + pool.Name + `"`
+	if pool.Instances > 1 {
+		text += ", in " + words.Plural(pool.Instances, "pool")
+	}
+	if pool.Frame != "" && !strings.Contains(pool.Frame, "Unsafe.park") {
+		text += ", most at " + pool.Frame
+	}
+	return text
 }

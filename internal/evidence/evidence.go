@@ -1,107 +1,187 @@
 // Package evidence reads the text that a failure leaves behind. It goes through
-// a file once, and offers each line to the reader for each kind of evidence,
-// so that a file's name does not matter and kinds can be mixed.
+// a file once, and gives the readers of each kind of evidence the lines that
+// they want, unwrapped. So a file's name does not matter, and kinds can be mixed.
 package evidence
 
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"io"
+	"maps"
+	"math/bits"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"golang.org/x/text/encoding"
 
-	"whyoom/internal/area"
 	"whyoom/internal/evidence/applog"
 	"whyoom/internal/evidence/cgroup"
+	"whyoom/internal/evidence/container"
 	"whyoom/internal/evidence/ending"
+	"whyoom/internal/evidence/gclog"
+	"whyoom/internal/evidence/histo"
+	"whyoom/internal/evidence/hserr"
+	"whyoom/internal/evidence/jstat"
+	"whyoom/internal/evidence/jvmflags"
+	"whyoom/internal/evidence/kernel"
+	"whyoom/internal/evidence/nmt"
+	"whyoom/internal/evidence/threads"
+	"whyoom/internal/evidence/unwrap"
 )
 
-// A Text is what one file says.
-type Text struct {
-	Path     string
-	Failures []applog.Failure
-	Crashed  bool // the JVM reported a fatal error
-	Cgroup   cgroup.Facts
-	Ending   *ending.Ending
+// The readers, in the order of a readerSet's bits.
+const (
+	forGC = iota
+	forLog
+	forCrash
+	forThreads
+	forNMT
+	forHistogram
+	forJstat
+	forKernel
+	forContainer
+	forCgroup
+	forFlags
+	forEnding
+	readerCount
+)
+
+var triggers = sync.OnceValue(func() *sieve {
+	s := &sieve{}
+	for reader, texts := range [readerCount][]string{
+		forGC: gclog.Triggers, forLog: applog.Triggers, forCrash: hserr.Triggers, forThreads: threads.Triggers, forNMT: nmt.Triggers,
+		forHistogram: histo.Triggers, forJstat: jstat.Triggers, forKernel: kernel.Triggers, forContainer: container.Triggers,
+		forCgroup: cgroup.Triggers, forFlags: jvmflags.Triggers, forEnding: {"The JVM ended"},
+	} {
+		for _, text := range texts {
+			s.add(text, 1<<reader)
+		}
+	}
+	return s
+})
+
+// A Scanner gives lines to the readers.
+type Scanner struct {
+	text    Text
+	sieve   *sieve
+	adders  [readerCount]func(unwrap.Line) bool
+	reading readerSet // those that need the next line whatever it has
+	partial []byte    // of a line that a container runtime cut
+	current []byte
+	before  []byte
+
+	gc        gclog.Reader
+	log       applog.Reader
+	crash     hserr.Reader
+	threads   threads.Reader
+	nmt       nmt.Reader
+	histogram histo.Reader
+	jstat     jstat.Reader
+	kernel    kernel.Reader
+	container container.Reader
+	cgroup    cgroup.Reader
 }
 
-// ErrNotText is returned for binary content.
-var ErrNotText = errors.New("it is not text in UTF-8, or in UTF-16 with a byte order mark")
-
-// MaxLine is how much of a line is read. A trace folded onto one line fits.
-const MaxLine = 1 << 20
-
-// Read reads one file's content.
-func Read(path string, content io.Reader) (Text, error) {
-	lines := bufio.NewReaderSize(Decoded(content), MaxLine)
-	if start, _ := lines.Peek(512); bytes.IndexByte(start, 0) >= 0 {
-		return Text{}, ErrNotText
+// NewScanner starts on a file.
+func NewScanner(path string) *Scanner {
+	s := &Scanner{text: Text{Path: path, Flags: jvmflags.Flags{}}, sieve: triggers()}
+	s.adders = [readerCount]func(unwrap.Line) bool{
+		forGC: s.gc.Add, forLog: s.log.Add, forCrash: s.crash.Add, forThreads: s.threads.Add, forNMT: s.nmt.Add,
+		forHistogram: s.histogram.Add, forJstat: s.jstat.Add, forKernel: s.kernel.Add, forContainer: s.container.Add,
+		forCgroup: s.cgroup.Add, forFlags: s.addFlags, forEnding: s.addEnding,
 	}
-	text := Text{Path: path}
-	var log applog.Reader
-	err := EachLine(lines, func(number int, line string) {
-		switch {
-		case log.Add(number, line):
-		case strings.HasPrefix(line, "The JVM ended"):
-			if end, ok := ending.Parse(line); ok {
-				text.Ending = &end
+	s.log.Earlier = s.earlier
+	// These files are bare numbers, so here alone the name has to say what they are.
+	if name := filepath.Base(path); strings.HasPrefix(name, "memory.") {
+		s.cgroup.File, s.reading = name, 1<<forCgroup
+	}
+	return s
+}
+
+// Add takes a line, as EachLine gives it. It reports whether the line tells of a failure.
+func (s *Scanner) Add(number int, raw, before []byte) bool {
+	s.text.Lines = number
+	if _, text, isPartial := unwrap.Partial(raw); isPartial {
+		s.partial = append(s.partial[:min(len(s.partial), MaxLine)], text...)
+		return false
+	} else if len(s.partial) > 0 {
+		stamp, rest, _ := bytes.Cut(raw, []byte(" F "))
+		raw, s.partial = slices.Concat(stamp, []byte(" F "), s.partial, rest), s.partial[:0]
+	}
+	wanted := s.wanting(raw)
+	if wanted|s.reading == 0 {
+		return false
+	}
+	s.current, s.before = raw, before
+	tells := (wanted|s.reading)&(1<<forLog) != 0
+	unwrap.Lines(string(raw), number, func(line unwrap.Line) {
+		if len(line.Text) != len(raw) {
+			wanted = s.wanting([]byte(line.Text))
+		}
+		for readers := wanted | s.reading; readers != 0; readers &= readers - 1 {
+			reader := bits.TrailingZeros16(uint16(readers))
+			if s.reading &^= 1 << reader; s.adders[reader](line) {
+				s.reading |= 1 << reader
 			}
-		case strings.Contains(line, "memory.") || strings.HasPrefix(line, "oom_kill"):
-			text.Cgroup.Add(number, line)
 		}
 	})
-	text.Failures, text.Crashed = log.Failures(), log.Crashed
-	return text, err
+	return tells
 }
 
-// Decoded returns text as UTF-8, following a byte order mark if it has one.
-func Decoded(text io.Reader) io.Reader {
-	return transform.NewReader(text, unicode.BOMOverride(transform.Nop))
+func (s *Scanner) wanting(line []byte) readerSet {
+	wanted := s.sieve.match(line)
+	if gclog.Wants(line) {
+		wanted |= 1 << forGC
+	}
+	if histo.Wants(line) {
+		wanted |= 1 << forHistogram
+	}
+	return wanted
 }
 
-// EachLine calls use with the start of each line, up to the size of the reader's buffer.
-func EachLine(lines *bufio.Reader, use func(number int, line string)) error {
-	for number, continued := 0, false; ; {
-		line, more, err := lines.ReadLine()
-		if err == io.EOF {
-			return nil
-		} else if err != nil {
-			return err
+// earlier returns the last lines up to the current one, still wrapped.
+func (s *Scanner) earlier() []string {
+	const wanted = 300
+	lines := strings.Split(string(s.before)+string(s.current[:min(len(s.current), 1000)]), "\n")
+	return lines[max(0, len(lines)-wanted):]
+}
+
+func (s *Scanner) addFlags(line unwrap.Line) bool {
+	maps.Copy(s.text.Flags, jvmflags.Find(line.Text))
+	return false
+}
+
+func (s *Scanner) addEnding(line unwrap.Line) bool {
+	if end, ok := ending.Parse(line.Text); ok {
+		s.text.Ending = &end
+	}
+	return false
+}
+
+// Text returns what the lines so far say.
+func (s *Scanner) Text() Text {
+	t := s.text
+	t.Failures, t.Hints, t.Crash, t.Threads = s.log.Failures(), s.log.Hints, s.crash.Crash(), s.threads.Dump()
+	t.NMT, t.Histogram, t.Jstat, t.Kernel = s.nmt.Report, s.histogram.Histogram(), s.jstat.Samples, s.kernel.Log
+	t.Container, t.Cgroup = s.container.Status(), s.cgroup.Facts
+	if len(s.gc.Runs) > 0 {
+		t.GC = &s.gc.Log
+		for _, run := range t.GC.Runs {
+			run.Path = t.Path
 		}
-		if !continued {
-			number++
-			use(number, string(line))
-		}
-		continued = more
 	}
+	return t
 }
 
-// Kind names the file by the most telling evidence in it.
-func (t Text) Kind() string {
-	switch {
-	case t.Crashed:
-		return "hs_err"
-	case len(t.Failures) > 0:
-		return "log"
-	case t.Cgroup != cgroup.Facts{}:
-		return "cgroup"
-	case t.Ending != nil:
-		return "exit-status"
+// Read reads one file's content. With an error, it still returns what came before that.
+func Read(path string, content io.Reader, e encoding.Encoding) (Text, error) {
+	text := bufio.NewReader(Decoded(content, e))
+	if start, _ := text.Peek(1024); looksBinary(start) {
+		return Text{}, ErrNotText
 	}
-	return "log"
-}
-
-// FirstFailure returns the first failure that is more than an aside, or else the
-// first. The JVM announces a dump with the bare error, so a repeat with a trace is preferred.
-func (t Text) FirstFailure() (applog.Failure, bool) {
-	if len(t.Failures) == 0 {
-		return applog.Failure{}, false
-	}
-	first := max(0, slices.IndexFunc(t.Failures, func(f applog.Failure) bool { return f.Nature != area.Aside }))
-	traced := slices.IndexFunc(t.Failures[first:], func(f applog.Failure) bool { return f.Said == t.Failures[first].Said && len(f.Frames) > 0 })
-	return t.Failures[first+max(0, traced)], true
+	s := NewScanner(path)
+	err := EachLine(text, func(number int, line, before []byte) { s.Add(number, line, before) })
+	return s.Text(), err
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"whyoom/internal/hprof"
+	"whyoom/internal/origin"
 )
 
 // A recipe says where a kind of collection keeps its size. The first part that applies is used.
@@ -79,7 +80,7 @@ func recipeOf(class *Class) *recipe {
 			return known
 		}
 	}
-	if class == nil || IsPlatformClass(class.Name) {
+	if class == nil || origin.IsPlatform(class.Name) {
 		return nil
 	}
 	for _, ending := range collectionEndings {

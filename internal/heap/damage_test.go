@@ -99,7 +99,6 @@ func TestSoundVariantsAreNotDamage(t *testing.T) {
 	for name, file := range map[string][]byte{
 		"gzip":          gzipped(whole),
 		"gzip members":  gzipped(whole[:10], whole[10:1000], whole[1000:]),
-		"padded gzip":   append(gzipped(whole), make([]byte, 512)...),
 		"empty segment": slices.Concat(whole[:segment[1]], hproftest.Record(hproftest.Segment, nil), whole[segment[1]:]),
 		"two dumps":     slices.Concat(whole, whole),
 	} {
@@ -114,16 +113,11 @@ func TestSoundVariantsAreNotDamage(t *testing.T) {
 func TestWhatIsNoDumpGetsTheReason(t *testing.T) {
 	whole, _, _ := threeSegments()
 	for reason, file := range map[string][]byte{
-		"it is empty":            nil,
-		"inside its header":      whole[:25],
-		"zip archive":            []byte("PK\x03\x04 and so on"),
-		"compressed twice":       gzipped(gzipped(whole)),
-		"does not start with":    gzipped([]byte("Exception in thread main")),
-		"format=b":               []byte("JAVA PROFILE 1.0.1, created Mon Jan  1 00:00:00 2007\n"),
-		"1.0.1 to 1.0.3":         bytes.Replace(whole, []byte("1.0.2"), []byte("1.0.9"), 1),
-		"not 4 or 8":             slices.Concat(whole[:22], []byte{5}, whole[23:]),
-		"before any heap data":   hproftest.New(8, nil).Prologue(),
-		"gzip header is damaged": {0x1f, 0x8b, 0},
+		"inside its header":    whole[:25],
+		"format=b":             []byte("JAVA PROFILE 1.0.1, created Mon Jan  1 00:00:00 2007\n"),
+		"1.0.1 to 1.0.3":       bytes.Replace(whole, []byte("1.0.2"), []byte("1.0.9"), 1),
+		"not 4 or 8":           slices.Concat(whole[:22], []byte{5}, whole[23:]),
+		"before any heap data": hproftest.New(8, nil).Prologue(),
 	} {
 		if _, err := heaptest.Open(t, hproftest.Save(t, file), 0); err == nil || !strings.Contains(err.Error(), reason) {
 			t.Errorf("error is %v, want one with %q", err, reason)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"whyoom/internal/hprof"
+	"whyoom/internal/origin"
 )
 
 // A Thread is a thread that was alive when the dump was written.
@@ -65,7 +66,7 @@ func (t *Thread) placeOf(o Object) (place Place, isLocal bool) {
 		return Place{}, false
 	}
 	rank := func(frame int) int {
-		if frame >= 0 && IsApplicationClass(t.Frames[frame].Class) {
+		if frame >= 0 && origin.IsApplication(t.Frames[frame].Class) {
 			return frame + len(t.Frames)
 		}
 		return frame
@@ -82,7 +83,7 @@ func (t *Thread) placeOf(o Object) (place Place, isLocal bool) {
 		return Place{Lasting: true}, isLocal
 	}
 	place.Frame = t.Frames[best]
-	own := best + max(0, slices.IndexFunc(t.Frames[best:], func(f *Frame) bool { return IsApplicationClass(f.Class) }))
+	own := best + max(0, slices.IndexFunc(t.Frames[best:], func(f *Frame) bool { return origin.IsApplication(f.Class) }))
 	if own != best {
 		place.Caller = t.Frames[own]
 	}

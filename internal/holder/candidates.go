@@ -7,6 +7,7 @@ import (
 
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
+	"whyoom/internal/origin"
 	"whyoom/internal/trail"
 )
 
@@ -23,7 +24,7 @@ func (f *finder) candidates(r *router) []string {
 	onStack, locals := map[string]bool{}, []string{}
 	for _, thread := range f.Threads {
 		for _, frame := range slices.Backward(thread.Frames) {
-			if !thread.Failed() || !heap.IsApplicationClass(frame.Class) {
+			if !thread.Failed() || !origin.IsApplication(frame.Class) {
 				continue
 			}
 			if onStack[frame.Class] = true; thread.Object == heap.None && len(locals) < maxCandidateFrames {
@@ -44,12 +45,12 @@ func (f *finder) candidates(r *router) []string {
 	for v := range graph.Visit(r.paths.Len()) {
 		o := r.paths.Node(v)
 		kind := f.KindOf(o)
-		if instances[f.Graph.Kind(o)] > maxOwners || !heap.IsApplicationClass(cmp.Or(kind.Mirror, kind.Class).Name) {
+		if instances[f.Graph.Kind(o)] > maxOwners || !origin.IsApplication(cmp.Or(kind.Mirror, kind.Class).Name) {
 			continue
 		}
 		for _, field := range f.Fields(o) {
 			// Names like these are the compiler's and the JVM's.
-			if strings.ContainsAny(field.Name[:1], "<$") || !heap.IsApplicationClass(field.Owner.Name) || !leadsNowhere(field) {
+			if strings.ContainsAny(field.Name[:1], "<$") || !origin.IsApplication(field.Owner.Name) || !leadsNowhere(field) {
 				continue
 			}
 			step := trail.Step{Via: heap.ViaField, Owner: field.Owner.Name, Field: field.Name}

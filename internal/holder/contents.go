@@ -6,6 +6,7 @@ import (
 
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
+	"whyoom/internal/origin"
 	"whyoom/internal/trail"
 )
 
@@ -141,7 +142,7 @@ func (f *finder) wrappedIn(c *crowd) *Content {
 		if len(inside) == 0 {
 			break
 		}
-		if c = inside[0]; !c.container && (collections || heap.IsApplicationClass(c.class.Name) && !isWrapper(c) && !c.class.IsArray()) {
+		if c = inside[0]; !c.container && (collections || origin.IsApplication(c.class.Name) && !isWrapper(c) && !c.class.IsArray()) {
 			return new(c.content())
 		}
 	}
@@ -150,7 +151,7 @@ func (f *finder) wrappedIn(c *crowd) *Content {
 
 func isWrapper(c *crowd) bool {
 	name := c.class.Name
-	isLibrary := !heap.IsApplicationClass(name) && !heap.IsPlatformClass(name)
+	isLibrary := !origin.IsApplication(name) && !origin.IsPlatform(name)
 	return c.array || isLibrary || strings.HasPrefix(name, "java.") || strings.Contains(name, "$$Lambda")
 }
 

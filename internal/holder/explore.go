@@ -7,6 +7,7 @@ import (
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
 	"whyoom/internal/hprof"
+	"whyoom/internal/origin"
 )
 
 // A heavy is a position that retains at least heavyShare of the heap.
@@ -122,7 +123,7 @@ func recursionFrom(n *heavy) []*heap.Class {
 		return nil
 	}
 	// One map's node may lead to another map's, which makes no chain.
-	unbroken := heap.IsPlatformClass(class.Name)
+	unbroken := origin.IsPlatform(class.Name)
 	var repeating, between []*heap.Class
 	last, end := n, n
 	for len(end.children) > 0 {

@@ -5,6 +5,7 @@ import (
 
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
+	"whyoom/internal/origin"
 	"whyoom/internal/trail"
 )
 
@@ -23,7 +24,7 @@ func newRouters(h *heap.Heap) routers {
 	var own, platform, unloadable []heap.Object
 	for _, class := range h.Classes {
 		switch builtIn := h.IsBuiltInLoader(class.Loader); {
-		case builtIn && heap.IsPlatformClass(class.Name):
+		case builtIn && origin.IsPlatform(class.Name):
 			platform = append(platform, class.Object)
 		case builtIn:
 			own = append(own, class.Object)

@@ -6,6 +6,7 @@ import (
 
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
+	"whyoom/internal/origin"
 	"whyoom/internal/trail"
 )
 
@@ -94,7 +95,7 @@ func (f *finder) isCollectionObject(o heap.Object) bool {
 // brokenChain returns the head of the application's own chain or tree that the orphans are a piece of.
 func (f *finder) brokenChain(r *router, orphans *suspect) *suspect {
 	class := f.ClassOf(orphans.Trail[0].Object)
-	if heap.IsPlatformClass(class.Name) || !slices.Contains(orphans.recursive, class) {
+	if origin.IsPlatform(class.Name) || !slices.Contains(orphans.recursive, class) {
 		return nil
 	}
 	for v := range graph.Visit(r.paths.Len()) {
@@ -164,7 +165,7 @@ func (f *finder) collectionsByField(r *router) (groups []*collectionGroup) {
 // mentionsApplication leaves out the JDK's own maps, many of which any cut breaks.
 func mentionsApplication(t trail.Trail) bool {
 	return slices.ContainsFunc(t, func(step trail.Step) bool {
-		return step.Owner != "" && !heap.IsPlatformClass(step.Owner) || step.Via == heap.ViaLocal || step.Root == trail.AssumedRoot
+		return step.Owner != "" && !origin.IsPlatform(step.Owner) || step.Via == heap.ViaLocal || step.Root == trail.AssumedRoot
 	})
 }
 

@@ -8,8 +8,6 @@ import (
 	"io"
 	"slices"
 	"time"
-
-	"github.com/klauspost/compress/gzip"
 )
 
 // A Header is what a file says of itself.
@@ -41,35 +39,18 @@ type outliner struct {
 	damage []Damage
 }
 
-// outline fills in file.Dumps. readErr is why the stream that filled the file ended early.
-func outline(file *File, readErr error) (*File, error) {
-	o := &outliner{window: window{file: file.data}, File: file}
-	o.reset(Span{0, file.Size})
-	err := o.readHeader()
-	for err == nil && o.left() > 0 && o.next() {
-	}
-	if err = errors.Join(err, o.err); err == nil {
-		err = o.finish(readErr)
-	}
-	if err != nil {
-		file.Close()
-		return nil, err
-	}
-	return file, nil
-}
-
 func (o *outliner) readHeader() error {
-	const size = len(magic) + 2 + 4 + 8
+	const size = len(Magic) + 2 + 4 + 8
 	b := o.peek(size)
 	if len(b) < size {
 		return errors.New("the file ends inside its header")
 	}
-	version, rest := b[len(magic)], b[len(magic)+1:]
+	version, rest := b[len(Magic)], b[len(Magic)+1:]
 	if rest[0] == ',' {
 		return errors.New("it is the hprof agent's text format; run the agent with format=b")
 	}
 	if version < '1' || version > '3' || rest[0] != 0 {
-		return fmt.Errorf("its header %q names no version that whyoom reads (1.0.1 to 1.0.3)", b[:len(magic)+2])
+		return fmt.Errorf("its header %q names no version that whyoom reads (1.0.1 to 1.0.3)", b[:len(Magic)+2])
 	}
 	idSize := binary.BigEndian.Uint32(rest[1:])
 	if idSize != 4 && idSize != 8 {
@@ -84,8 +65,8 @@ func (o *outliner) readHeader() error {
 
 // next reads one record, and reports whether the walk can go on.
 func (o *outliner) next() bool {
-	start, b := o.offset(), o.peek(len(magic))
-	if bytes.HasPrefix(b, []byte(magic)) { // files joined with cat
+	start, b := o.offset(), o.peek(len(Magic))
+	if bytes.HasPrefix(b, []byte(Magic)) { // files joined with cat
 		o.abandon()
 		if err := o.readHeader(); err != nil {
 			o.note(start, false, "another dump starts here, but %v", err)
@@ -194,7 +175,7 @@ func (o *outliner) recordsAt(offset int64) bool {
 		switch {
 		case n == 0:
 			return offset == o.Size
-		case string(b[:]) == magic[:len(b)]:
+		case string(b[:]) == Magic[:len(b)]:
 			return true
 		case !isTopLevel(tag):
 			return false
@@ -236,10 +217,8 @@ func (o *outliner) abandon() {
 }
 
 func (o *outliner) finish(readErr error) error {
-	complete := o.open == nil
 	o.abandon()
-	// Padding after the last gzip member harms nothing.
-	if readErr != nil && !(complete && errors.Is(readErr, gzip.ErrHeader)) {
+	if readErr != nil {
 		o.note(o.Size, false, "unpacking stopped here: %v", readErr)
 	}
 	if len(o.Dumps) == 0 {

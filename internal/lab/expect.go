@@ -35,6 +35,6 @@ func crashesSilently(_ evidence.Text, result jdk.Result) bool {
 }
 
 func isKilled(_ evidence.Text, result jdk.Result) bool {
-	counters, _ := evidence.Read("", strings.NewReader(result.Cgroup))
+	counters, _ := evidence.Read("", strings.NewReader(result.Cgroup), nil)
 	return result.Status == ending.Killed && counters.Cgroup.Kills > 0
 }

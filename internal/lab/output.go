@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
 	"io"
@@ -57,7 +56,7 @@ func readOutput(path string) (Output, error) {
 	}
 	defer log.Close()
 	o := Output{Measurements: []Measurement{}}
-	if o.evidence, err = evidence.Read(path, log); err != nil {
+	if o.evidence, err = evidence.Read(path, log, nil); err != nil {
 		return o, err
 	}
 	if _, err = log.Seek(0, io.SeekStart); err != nil {
@@ -65,13 +64,13 @@ func readOutput(path string) (Output, error) {
 	}
 
 	errorAt := 0
-	if first, ok := o.evidence.FirstFailure(); ok {
-		errorAt = first.Line
+	if firsts := o.evidence.FirstFailures(); len(firsts) > 0 {
+		errorAt = firsts[0].Line
 	}
 	var steps []Step
 	var tlabs tlabTotals
-	err = evidence.EachLine(bufio.NewReader(log), func(number int, line string) {
-		if number == errorAt {
+	err = evidence.EachLine(log, func(number int, raw, _ []byte) {
+		if line := string(raw); number == errorAt {
 			o.errorLine = fromError(line)
 		} else if found := stepLine.FindStringSubmatch(line); found != nil {
 			step := Step{Unit: found[3], Used: uint64(parse(found[4])), Limit: uint64(max(0, parse(found[5]))), Count: int(parse(found[2])), Final: found[1] != ""}

@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +12,6 @@ import (
 
 	"whyoom/internal/area"
 	"whyoom/internal/evidence"
-	"whyoom/internal/evidence/applog"
 	"whyoom/internal/jdk"
 )
 
@@ -92,10 +90,12 @@ func newExcerpt(path string, stream *io.Writer) *excerpt {
 	*stream = io.MultiWriter(*stream, pipe)
 	go func() {
 		defer close(e.done)
-		var log applog.Reader
-		// A pipe in memory has no errors.
-		_ = evidence.EachLine(bufio.NewReaderSize(lines, evidence.MaxLine), func(number int, line string) {
-			if log.Add(number, line) && e.kept.Len() < maxExcerpt {
+		// After a line that is too long, the program must still be able to write.
+		defer io.Copy(io.Discard, lines)
+		scanner := evidence.NewScanner(path)
+		_ = evidence.EachLine(lines, func(number int, raw, before []byte) {
+			line := string(raw)
+			if scanner.Add(number, raw, before) && e.kept.Len() < maxExcerpt {
 				e.kept.WriteString(line + "\n")
 			}
 			if strings.HasPrefix(line, "Dumping") || strings.HasPrefix(line, "# ") {

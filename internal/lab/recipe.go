@@ -21,6 +21,8 @@ type Recipe struct {
 	Runs    []Launch   `json:"runs"`
 	// Unsupported is why it cannot run, if it cannot.
 	Unsupported string `json:"unsupported,omitempty"`
+
+	libraries []string
 }
 
 // A Launch is one start of the JVM.
@@ -62,6 +64,8 @@ func (s Scenario) obstacle(major int) string {
 	switch a := area.Get(s.AreaOn(major)); {
 	case major < 7:
 		return "the scenarios need JDK 7 or later"
+	case s.tomcat && major < 11:
+		return "Tomcat 10.1 needs JDK 11 or later"
 	case !a.JDKs.Has(major):
 		return fmt.Sprintf("JDK %d has no %s", major, strings.ToLower(a.Name))
 	case s.data > 0 && !s.oneRequest && !jdk.RefusesMemory:
@@ -87,12 +91,16 @@ func (r Recipe) cArguments() []string {
 
 // ByHand returns the shell commands that do what Run does, in a folder with the sources.
 func (r Recipe) ByHand() []string {
-	commands := []string{"javac " + r.class + ".java"}
+	commands, path := []string{"javac " + r.class + ".java"}, "."
+	if r.tomcat {
+		path = `"` + classPath(".", tomcatJars("$CATALINA_HOME")) + `"`
+		commands[0] = "javac -cp " + path + " " + r.class + ".java"
+	}
 	if r.native {
 		commands = append(commands, "cc "+strings.Join(r.cArguments(), " "))
 	}
 	for _, launch := range r.Runs {
-		java := strings.Join(slices.Concat([]string{"java"}, launch.Flags, []string{"-cp", ".", r.class}), " ")
+		java := strings.Join(slices.Concat([]string{"java"}, launch.Flags, []string{"-cp", path, r.class}), " ")
 		if r.data > 0 && jdk.RefusesMemory {
 			java = "(ulimit " + jdk.Limits{Data: r.data}.Ulimits()[0] + " && " + java + ")"
 		} else if r.memory > 0 {

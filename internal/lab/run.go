@@ -116,7 +116,7 @@ func (r Recipe) launch(guard *jdk.Guard, kit jdk.JDK, launch Launch, classes, fo
 	// Without its counters' file, a JVM that is killed leaves nothing in the temporary folder.
 	args := slices.Concat([]string{kit.Java, "-XX:-UsePerfData"},
 		area.FailureFlags(launch.file(jdk.DumpFile), launch.file(jdk.CrashFile)), r.gcLogFlags(launch),
-		launch.Flags, []string{"-cp", classes, r.class})
+		launch.Flags, []string{"-cp", classPath(classes, r.libraries), r.class})
 	ended, err = guard.Run(jdk.Process{
 		Args: args, Dir: folder, Env: jdk.BareEnvironment(), Stdout: log, Stderr: log,
 		Limits: r.Limits, Evidence: folder, NeedsCgroup: r.memory > 0, Confined: true,
@@ -155,7 +155,7 @@ func (r Recipe) compile(guard *jdk.Guard, kit jdk.JDK) (string, error) {
 		}
 	}
 	// The usual string concatenation loads classes on first use, which a full method area prevents.
-	return folder, javac(guard, kit, folder, "-XDstringConcat=inline", r.class+".java")
+	return folder, javac(guard, kit, folder, "-XDstringConcat=inline", "-proc:none", "-cp", classPath(".", r.libraries), r.class+".java")
 }
 
 func javac(guard *jdk.Guard, kit jdk.JDK, folder string, args ...string) error {

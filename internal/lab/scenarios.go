@@ -32,6 +32,7 @@ type Scenario struct {
 	// oneRequest says that without Limits.Data it can fail with -Dsize too large for any machine.
 	oneRequest bool
 	native     bool // it has a C part
+	tomcat     bool
 }
 
 type flags struct {
@@ -111,6 +112,11 @@ var scenarios = []Scenario{
 			{text: small + "-Xms32m"}, {area.JDKs{To: 8}, "-XX:+PrintTLAB"}, {area.JDKs{From: 9}, "-Xlog:gc+tlab=debug"},
 		},
 		variants: []variant{{"on", "-XX:+UseTLAB"}, {"off", "-XX:-UseTLAB"}}},
+
+	{Name: "tomcat-heap", Area: area.Heap, Shows: "A worked case: Tomcat's sessions fill the heap", tomcat: true,
+		class: "TomcatHeap", flags: everywhere(serial + "-Xmx48m -XX:+ExitOnOutOfMemoryError"), expect: says("Java heap space")},
+	{Name: "tomcat-metaspace", Area: area.Metaspace, Shows: "A worked case: Tomcat's redeployments fill Metaspace", tomcat: true,
+		class: "TomcatMetaspace", flags: withMethodArea("32m", serial+"-Xmx128m -XX:+ExitOnOutOfMemoryError"), expect: says("Metaspace")},
 }
 
 // All returns the scenarios.

@@ -50,7 +50,7 @@ func CompileSource(guard *jdk.Guard, kit jdk.JDK, path string) (args []string, e
 		return nil, err
 	}
 	defer file.Close()
-	source, err := io.ReadAll(evidence.Decoded(file))
+	source, err := io.ReadAll(evidence.Decoded(file, nil))
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"whyoom/internal/heap"
 	"whyoom/internal/hprof"
+	"whyoom/internal/origin"
 )
 
 // Simplify leaves what can be found in the program's source. The result starts
@@ -56,7 +57,7 @@ func fromLastOwner(h *heap.Heap, t Trail) Trail {
 
 // isOwnField tells a field that an application's subclass adds to a collection from a way to its entries.
 func isOwnField(step Step) bool {
-	return step.Via == heap.ViaField && !heap.IsPlatformClass(step.Owner) && !strings.Contains(step.Owner, "$")
+	return step.Via == heap.ViaField && !origin.IsPlatform(step.Owner) && !strings.Contains(step.Owner, "$")
 }
 
 // The fields in which collections' nodes keep what users put in.
@@ -73,7 +74,7 @@ func isInternal(h *heap.Heap, previous, step Step) bool {
 		return kind.Elem == 0 && isPart(h, previous, kind.Class)
 	case step.Via != heap.ViaField:
 		return false
-	case kind.Elem == hprof.Object || kind.Class.IsCollection() && heap.IsPlatformClass(step.Owner):
+	case kind.Elem == hprof.Object || kind.Class.IsCollection() && origin.IsPlatform(step.Owner):
 		return true
 	default:
 		return kind.Elem != 0 && !isOwnField(step) || isPart(h, previous, kind.Class)

@@ -6,6 +6,7 @@ package main
 import (
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"os/exec"
@@ -16,6 +17,7 @@ import (
 
 	"whyoom/internal/heap"
 	"whyoom/internal/hprof"
+	"whyoom/internal/intake"
 )
 
 func main() {
@@ -131,15 +133,21 @@ func typical(samples []sample) (s sample) {
 }
 
 func count(dump string) (size int64, objects, references int, err error) {
-	file, err := hprof.Open(dump, func(int64, int64) {})
-	if err != nil {
-		return 0, 0, 0, err
+	walker := intake.Walker{
+		Failed: func(_ string, failure error) { err = failure },
+		Dump: func(_ string, file *hprof.File) error {
+			h, err := heap.Load(file.Dumps[0], func(string, int64, int64) {})
+			if err == nil {
+				size, objects, references = file.Size, h.Graph.Len()-1, h.Graph.EdgeCount()
+				h.Close()
+			}
+			return err
+		},
+		Other: func(_ string, text io.Reader) (err error) {
+			size, err = io.Copy(io.Discard, text)
+			return err
+		},
 	}
-	defer file.Close()
-	h, err := heap.Load(file.Dumps[0], func(string, int64, int64) {})
-	if err != nil {
-		return 0, 0, 0, err
-	}
-	defer h.Close()
-	return file.Size, h.Graph.Len() - 1, h.Graph.EdgeCount(), nil
+	walker.Walk(dump)
+	return size, objects, references, err
 }

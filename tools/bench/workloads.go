@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-// A workload is a run of one of the programs in workloads/, whose last argument is the dump to write.
+// A workload is a run of one of the programs in workloads/, whose last argument is the file to write.
 type workload struct {
 	name string
 	jdk  int
@@ -37,6 +37,8 @@ var workloads = []workload{
 	{"threads", 21, "Awkward threads 20"},
 	{"dense", 17, "Awkward dense 20"},
 	{"tangle", 17, "Awkward tangle 20"},
+	{"app.log", 17, "Logs app 1000"},
+	{"gc.log", 17, "-Xmn2m -XX:+UseG1GC -Xlog:gc*:file=out:time,uptime,level,tags:filecount=0 Logs gc 50"},
 }
 
 func workloadNames() (names []string) {
@@ -52,7 +54,10 @@ func dumpFor(name, dir, jdks string) (string, error) {
 	if i < 0 {
 		return name, nil
 	}
-	dump := filepath.Join(dir, name+".hprof")
+	dump := filepath.Join(dir, name)
+	if filepath.Ext(name) == "" {
+		dump += ".hprof"
+	}
 	if _, err := os.Stat(dump); err == nil {
 		return dump, nil
 	}
@@ -64,7 +69,7 @@ func dumpFor(name, dir, jdks string) (string, error) {
 	if err := workloads[i].run(filepath.Join(jdks, strconv.Itoa(workloads[i].jdk)), work); err != nil {
 		return "", err
 	}
-	return dump, os.Rename(filepath.Join(work, "out.hprof"), dump)
+	return dump, os.Rename(filepath.Join(work, "out"), dump)
 }
 
 func (w workload) run(jdk, work string) error {
@@ -78,7 +83,7 @@ func (w workload) run(jdk, work string) error {
 		err = runIn(work, filepath.Join(jdk, "bin", "javac"), "-d", ".", source)
 	}
 	if err == nil {
-		err = runIn(work, filepath.Join(jdk, "bin", "java"), slices.Concat([]string{"-Xmx4g"}, args, []string{"out.hprof"})...)
+		err = runIn(work, filepath.Join(jdk, "bin", "java"), slices.Concat([]string{"-Xmx4g"}, args, []string{"out"})...)
 	}
 	return err
 }

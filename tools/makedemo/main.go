@@ -72,11 +72,10 @@ func scrubbed(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := hprof.Open(path, nil)
+	file, err := hprof.Open(bytes.NewReader(dump), int64(len(dump)), nil)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
 	scanner := file.Dumps[0].NewScanner()
 	for _, segment := range file.Dumps[0].Segments {
 		for scanner.Reset(segment); scanner.Next(); {

@@ -1,5 +1,4 @@
-// Package applog finds memory failures in what a JVM printed: an application's
-// log, its console output, or the head of an hs_err file.
+// Package applog finds memory failures, and the warnings that explain them, in what a program printed.
 package applog
 
 import (
@@ -9,104 +8,138 @@ import (
 	"strings"
 
 	"whyoom/internal/area"
+	"whyoom/internal/evidence/figures"
+	"whyoom/internal/evidence/unwrap"
 )
 
 // A Failure is one message, with the stack trace below it.
 type Failure struct {
 	area.Match
 	Line   int
+	Source string // the process, where the log names it
+	Time   figures.Moment
 	Thread string   // where the line names it
 	Frames []string // innermost first, as "a.B.c(B.java:1)"
+	// Cycle is the fields that Jackson went round, as "a.Ward.beds".
+	Cycle []string
 }
 
-// A Reader takes a log line by line.
+// A Reader takes a log's lines.
 type Reader struct {
+	Hints Hints
+	// Earlier returns the lines before the current one, latest last, for times and for traces' enclosing frames.
+	Earlier func() []string
+
 	failures []Failure
-	tracing  bool // the last line belonged to the last failure
-	// enclosing is the trace just before, whose last frames a cause leaves out.
-	enclosing []string
-	inTrace   bool
-	// Crashed says that the JVM reported a fatal error of any kind.
-	Crashed bool
+	trace    *[]string // that frames are being added to
+	patience int       // lines that may still come before its next frame
 }
 
 const (
 	// Later failures are consequences of the first, or repeats.
-	maxFailures = 100
+	maxFailures = 200
 	maxFrames   = 4096
+	// PowerShell puts a notice between an error and its frames, and other threads log too.
+	firstFrameWithin = 8
 )
+
+// Triggers are texts of which each line that matters has one.
+var Triggers = append(area.Keywords(), hintTriggers...)
 
 var (
-	keywords = area.Keywords()
 	// A frame's module and loader, as in "java.base/" or "app//", are left out.
-	framePattern  = regexp.MustCompile(`(?:^|\s|\\t)at (?:[\w.@-]*/){0,2}([\pL\pN_$./+]+\.[\pL\pN_$<>-]+\([\pL\pN_$ .:-]*\))`)
-	threadPattern = regexp.MustCompile(`in thread "([^"]{1,200})"`)
+	framePattern   = regexp.MustCompile(`(?:^\t|(?:^|\s)at )(?:[\w.@-]*/){0,2}([\pL\pN_$./+]+\.[\pL\pN_$<>-]+\([\pL\pN_$ .:-]*\))`)
+	threadPattern  = regexp.MustCompile(`in thread "([^"]{1,200})"`)
+	omittedPattern = regexp.MustCompile(`\.\.\. (\d+) (more|common frames omitted)`)
+	otherThrowable = regexp.MustCompile(`\w(Exception|Error|Throwable)(:|\s*$)`)
+	chainLink      = regexp.MustCompile(`([\w.$]+)\[\\?"(\w+)\\?"\]`)
 )
 
-// Add takes the next line, and reports whether it is part of a failure.
-func (r *Reader) Add(number int, line string) bool {
-	if r.tracing {
-		if last := &r.failures[len(r.failures)-1]; last.addFrames(line) {
-			return true
-		}
-		if r.tracing = false; r.failures[len(r.failures)-1].addOmitted(line, r.enclosing) {
-			return true
-		}
+// Add takes a line, and reports whether the next one is needed whatever it has.
+func (r *Reader) Add(line unwrap.Line) bool {
+	text := line.Text
+	if match, ok := area.MatchLine(text); ok {
+		r.Hints.noteStackSize(text)
+		r.addFailure(match, line)
+	} else if trace := r.Hints.add(line); trace != nil {
+		r.trace, r.patience = trace, firstFrameWithin
+	} else if r.trace != nil {
+		r.continueTrace(text)
 	}
-	r.remember(line)
-	if strings.Contains(line, "A fatal error has been detected by the Java Runtime") {
-		r.Crashed = true
-		return true
-	}
-	if len(r.failures) == maxFailures || !slices.ContainsFunc(keywords, func(k string) bool { return strings.Contains(line, k) }) {
-		return false
-	}
-	match, ok := area.MatchLine(line)
-	if !ok {
-		return false
-	}
-	r.failures = slices.DeleteFunc(r.failures, Failure.isMention)
-	failure := Failure{Match: match, Line: number}
-	if thread := threadPattern.FindStringSubmatch(line); thread != nil {
+	return r.trace != nil
+}
+
+func (r *Reader) addFailure(match area.Match, line unwrap.Line) {
+	failure := Failure{Match: match, Line: line.Number, Source: line.Source, Cycle: referenceCycle(line.Text)}
+	if thread := threadPattern.FindStringSubmatch(line.Text); thread != nil {
 		failure.Thread = thread[1]
 	}
-	failure.Bare = match.Bare && failure.Thread == "" && !strings.Contains(line, "Caused by")
-	failure.addFrames(line) // a trace may be folded onto one line
-	r.failures, r.tracing = append(r.failures, failure), true
-	return true
-}
+	isCause := strings.Contains(line.Text, "Caused by")
+	failure.Bare = match.Bare && failure.Thread == "" && !isCause
+	r.failures, r.trace = slices.DeleteFunc(r.failures, Failure.isMention), nil
 
-func (r *Reader) remember(line string) {
-	isFrame := strings.Contains(line, "at ") && strings.Contains(line, "(")
-	if isFrame && !r.inTrace {
-		r.enclosing = r.enclosing[:0]
+	// A wrapper repeats its cause's message, but only the cause has the frames that matter.
+	n := len(r.failures)
+	if n > 0 && isCause && r.failures[n-1].Said == match.Said && line.Number-r.failures[n-1].Line <= len(r.failures[n-1].Frames)+2 {
+		failure.Thread, failure.Time, r.failures = r.failures[n-1].Thread, r.failures[n-1].Time, r.failures[:n-1]
+	} else if n == maxFailures || n > 2 && r.failures[n-1].Said == match.Said && r.failures[n-3].Said == match.Said && r.failures[n-1].Source == line.Source {
+		return
 	}
-	if r.inTrace = isFrame; isFrame && len(r.enclosing) < maxFrames && len(line) < 1000 {
-		r.enclosing = append(r.enclosing, line)
-	}
-}
-
-var omittedPattern = regexp.MustCompile(`\.\.\. (\d+) (more|common frames omitted)`)
-
-func (f *Failure) addOmitted(line string, enclosing []string) bool {
-	found := omittedPattern.FindStringSubmatch(line)
-	if found == nil {
-		return false
-	}
-	if n, err := strconv.Atoi(found[1]); err == nil && n <= len(enclosing) {
-		for _, frame := range enclosing[len(enclosing)-n:] {
-			f.addFrames(frame)
+	for _, earlier := range slices.Backward(r.Earlier()) {
+		if failure.Time.IsZero() {
+			failure.Time = figures.FindMoment(earlier)
 		}
 	}
-	return true
+	r.failures = append(r.failures, failure)
+	r.trace, r.patience = &r.failures[len(r.failures)-1].Frames, firstFrameWithin
+	addFrames(r.trace, line.Text) // a trace may be folded onto one line
 }
 
-func (f *Failure) addFrames(line string) bool {
-	found := framePattern.FindAllStringSubmatch(line, maxFrames)
-	for _, frame := range found[:min(len(found), maxFrames-len(f.Frames))] {
-		f.Frames = append(f.Frames, frame[1])
+func (r *Reader) continueTrace(text string) {
+	if addFrames(r.trace, text) {
+		r.patience = 1
+		return
+	}
+	// "... 4 more" stands for the last frames of the trace that this one is the cause of.
+	if found := omittedPattern.FindStringSubmatch(text); found != nil {
+		var enclosing []string
+		for _, earlier := range r.Earlier() {
+			if strings.Contains(earlier, "Caused by") && strings.Contains(earlier, "Error") {
+				break
+			}
+			addFrames(&enclosing, earlier)
+		}
+		if n, err := strconv.Atoi(found[1]); err == nil && n <= len(enclosing) {
+			*r.trace = append(*r.trace, enclosing[len(enclosing)-n:]...)
+		}
+	}
+	if r.patience--; r.patience == 0 || otherThrowable.MatchString(text) && !strings.Contains(text, "    + ") {
+		r.trace = nil
+	}
+}
+
+func addFrames(trace *[]string, text string) bool {
+	if strings.IndexByte(text, '(') < 0 {
+		return false
+	}
+	found := framePattern.FindAllStringSubmatch(text, maxFrames)
+	for _, frame := range found[:max(0, min(len(found), maxFrames-len(*trace)))] {
+		*trace = append(*trace, frame[1])
 	}
 	return len(found) > 0
+}
+
+// referenceCycle returns the fields that come more than once in Jackson's account of where it was.
+func referenceCycle(text string) (cycle []string) {
+	_, chain, _ := strings.Cut(text, "through reference chain: ")
+	seen := map[string]int{}
+	for _, link := range chainLink.FindAllStringSubmatch(chain, 200) {
+		field := link[1] + "." + link[2]
+		if seen[field]++; seen[field] == 2 && !strings.HasPrefix(field, "java.") { // a map's keys are data
+			cycle = append(cycle, field)
+		}
+	}
+	return cycle
 }
 
 // isMention reports whether the line only had an error's name, with nothing to show that it was thrown.

@@ -1,40 +1,68 @@
-// Package cgroup reads a cgroup's memory files, of version 1 or 2. They may be
-// printed with their names, as `grep . memory.*` does.
+// Package cgroup reads a cgroup's memory files, of version 1 or 2: by
+// themselves, or printed with their names, as `grep . memory.*` and `tail` do.
 package cgroup
 
 import (
+	"cmp"
 	"regexp"
-	"strconv"
+
+	"whyoom/internal/evidence/figures"
+	"whyoom/internal/evidence/unwrap"
 )
 
 // Facts are what the files say.
 type Facts struct {
-	Limit, Peak uint64 // 0 if not given
-	Kills       uint64 // of processes, by the kernel, for memory
-	KillsLine   int    // 0 if the count is not given
+	Limit     uint64 `json:"limit_bytes,omitempty"`
+	Peak      uint64 `json:"peak_bytes,omitempty"`
+	Current   uint64 `json:"current_bytes,omitempty"`
+	Anonymous uint64 `json:"anonymous_bytes,omitempty"`
+	Kills     uint64 `json:"oom_kills"`
+	KillsLine int    `json:"-"` // 0 if the count is not given
 }
 
-// Files are the files that Add understands, in either version.
+// Files are the files that a run's report has, in either version.
 var Files = []string{"memory.max", "memory.peak", "memory.events", "memory.limit_in_bytes", "memory.max_usage_in_bytes", "memory.oom_control"}
 
-var pattern = regexp.MustCompile(`^(?:\S*/)?(?:memory\.(max|limit_in_bytes|peak|max_usage_in_bytes):|(?:memory\.\w+:)?(oom_kill) )(\d+)\s*$`)
+// Triggers are texts of the lines that matter.
+var Triggers = []string{"memory.max", "memory.peak", "memory.current", "_in_bytes", "oom_kill ", "hierarchical_memory_limit", "total_rss"}
 
-// Add takes a line, and reports whether it is one of these files'.
-func (f *Facts) Add(number int, line string) bool {
-	found := pattern.FindStringSubmatch(line)
+// A Reader takes a file's lines.
+type Reader struct {
+	Facts
+	// File is the name of the file that a bare number would be the content of.
+	File string
+}
+
+var (
+	fileLine  = regexp.MustCompile(`(memory\.[a-z_]+)(?: <==|:(\d+))?\s*$`)
+	entryLine = regexp.MustCompile(`^(?:\S*memory\.\w+:)?(?:(oom_kill|anon|total_rss|hierarchical_memory_limit) )?(\d+)\s*$`)
+)
+
+// Add takes a line, and reports whether the next one is needed whatever it has.
+func (r *Reader) Add(line unwrap.Line) bool {
+	if found := fileLine.FindStringSubmatch(line.Text); found != nil {
+		if r.File = found[1]; found[2] == "" {
+			return true
+		}
+	}
+	found := entryLine.FindStringSubmatch(line.Text)
 	if found == nil {
 		return false
 	}
-	value, _ := strconv.ParseUint(found[3], 10, 64)
-	switch found[1] + found[2] {
-	case "max", "limit_in_bytes":
-		if value < 1<<62 { // version 1 writes "no limit" as a huge number
-			f.Limit = value
+	switch value := figures.Size(found[2]); cmp.Or(found[1], r.File) {
+	case "memory.max", "memory.limit_in_bytes", "hierarchical_memory_limit":
+		if len(found[2]) < 18 { // version 1 writes "no limit" as a huge number
+			r.Limit = value
 		}
-	case "peak", "max_usage_in_bytes":
-		f.Peak = value
-	default:
-		f.Kills, f.KillsLine = value, number
+	case "memory.peak", "memory.max_usage_in_bytes":
+		r.Peak = value
+	case "memory.current", "memory.usage_in_bytes":
+		r.Current = value
+	case "anon", "total_rss":
+		r.Anonymous = value
+	case "oom_kill":
+		r.Kills, r.KillsLine = value, line.Number
 	}
-	return true
+	r.File = ""
+	return false
 }

@@ -10,9 +10,9 @@ import (
 
 // An Ending is how a process ended.
 type Ending struct {
-	Status int // as a shell gives it: 128 and the signal's number, if one ended it
+	Status int `json:"status"` // as a shell gives it: 128 and the signal's number, if one ended it
 	// Stopped is why whyoom itself ended it, if it did.
-	Stopped string
+	Stopped string `json:"stopped,omitempty"`
 }
 
 // The statuses that tell something about memory.

@@ -2,19 +2,35 @@
 package heaptest
 
 import (
+	"bytes"
+	"io"
+	"os"
 	"testing"
+
+	"github.com/klauspost/compress/gzip"
 
 	"whyoom/internal/heap"
 	"whyoom/internal/hprof"
 )
 
-// Open loads the dump of that index in a file, for as long as the test lasts.
+// Open loads the dump of that index in a file, which may be gzipped, for as long as the test lasts.
 func Open(t testing.TB, path string, index int) (*heap.Heap, error) {
-	file, err := hprof.Open(path, func(int64, int64) {})
+	source, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { source.Close() })
+	info, _ := source.Stat()
+	data, size, readErr := io.ReaderAt(source), info.Size(), error(nil)
+	if inflated, err := gzip.NewReader(source); err == nil {
+		var content []byte
+		content, readErr = io.ReadAll(inflated)
+		data, size = bytes.NewReader(content), int64(len(content))
+	}
+	file, err := hprof.Open(data, size, readErr)
 	if err != nil {
 		return nil, err
 	}
-	t.Cleanup(func() { file.Close() })
 	h, err := heap.Load(file.Dumps[index], func(string, int64, int64) {})
 	if err == nil {
 		t.Cleanup(h.Close)

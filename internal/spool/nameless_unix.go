@@ -1,6 +1,6 @@
 //go:build unix
 
-package hprof
+package spool
 
 import "os"
 

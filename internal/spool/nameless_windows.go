@@ -1,4 +1,4 @@
-package hprof
+package spool
 
 import (
 	"crypto/rand"

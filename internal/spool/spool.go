@@ -1,4 +1,5 @@
-package hprof
+// Package spool copies a stream to a temporary file, for readers that must seek.
+package spool
 
 import (
 	"bytes"
@@ -7,19 +8,20 @@ import (
 	"os"
 )
 
-// spooled is a stream's content in a temporary file.
-type spooled struct {
-	file    *os.File
-	size    int64
-	readErr error // why the stream ended early, if it did
+// A File is a stream's content. It has no name, so it goes when it is closed or the process ends.
+type File struct {
+	*os.File
+	Size    int64
+	ReadErr error // why the stream ended early, if it did
 }
 
 const spoolBlock = 1 << 20
 
-func spool(stream io.Reader) (spooled, error) {
+// Copy reads a stream to its end, or to its first error.
+func Copy(stream io.Reader) (File, error) {
 	file, err := createNameless()
 	if err != nil {
-		return spooled{}, spoolError(err)
+		return File{}, spoolError(err)
 	}
 	// One goroutine reads, which for gzip is the slow half, and this one writes.
 	full, empty := make(chan []byte, 2), make(chan []byte, 2)
@@ -49,7 +51,7 @@ func spool(stream io.Reader) (spooled, error) {
 		if !bytes.Equal(block, zeros) {
 			if _, err := file.WriteAt(block, size); err != nil {
 				file.Close()
-				return spooled{}, spoolError(err)
+				return File{}, spoolError(err)
 			}
 		}
 		size += int64(len(block))
@@ -57,12 +59,12 @@ func spool(stream io.Reader) (spooled, error) {
 	}
 	if err := file.Truncate(size); err != nil {
 		file.Close()
-		return spooled{}, spoolError(err)
+		return File{}, spoolError(err)
 	}
 	if readErr == io.EOF {
 		readErr = nil
 	}
-	return spooled{file, size, readErr}, nil
+	return File{file, size, readErr}, nil
 }
 
 func spoolError(err error) error {

@@ -1,0 +1,185 @@
+package cli_test
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+func eachLine(text string, wrap func(string) string) string {
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		b.WriteString(wrap(strings.TrimSuffix(line, "\n")) + "\n")
+	}
+	return b.String()
+}
+
+func quoted(text string) string {
+	encoded, _ := json.Marshal(text)
+	return string(encoded)
+}
+
+// gcLog has a full collection every ten minutes, or every second where it frees nothing.
+func gcLog(liveMB ...int) (log string) {
+	seconds := 0
+	for i, live := range liveMB {
+		before := min(live+200, 1000)
+		if seconds += 600; live > 950 && liveMB[i-1] > 950 {
+			seconds -= 599
+		}
+		log += fmt.Sprintf("[%d.000s][info][gc] GC(%d) Pause Full (G1 Compaction Pause) %dM->%dM(1024M) 900.000ms\n", seconds, i, before, live)
+	}
+	return log
+}
+
+const (
+	heapError   = "java.lang.OutOfMemoryError: Java heap space\n\tat shop.Store.load(Store.java:7)\n"
+	threadError = "java.lang.OutOfMemoryError: unable to create native thread\n\tat java.lang.Thread.start0(Native Method)\n\tat shop.Mail.send(Mail.java:9)\n"
+	bufferError = "java.lang.OutOfMemoryError: Java heap space\n\tat java.io.ByteArrayOutputStream.grow(B.java:1)\n\tat shop.Upload.keep(Upload.java:3)\n"
+	crashHead   = "# There is insufficient memory for the Java Runtime Environment to continue.\n" +
+		"# Native memory allocation (mmap) failed to map 65536 bytes for committing reserved memory.\n---------------  S Y S T E M  ---------------\n"
+	roomyMachine = "Memory: 4k page, physical 16000000k(9000000k free), swap 0k(0k free)\n"
+)
+
+func killed(name string) string {
+	return "[91.1] Memory cgroup out of memory: Killed process 77 (" + name + ") total-vm:4000000kB, anon-rss:1040000kB, file-rss:0kB, shmem-rss:0kB\n"
+}
+
+func threadDump(pools int) string {
+	dump := "Full thread dump OpenJDK 64-Bit Server VM (17.0.2+8 mixed mode):\n\n"
+	for i := range pools {
+		dump += fmt.Sprintf("\"pool-%d-thread-1\" #%d prio=5 os_prio=0 tid=0x1 nid=0x1 waiting on condition\n   java.lang.Thread.State: WAITING (parking)\n\n", i, i)
+	}
+	return dump
+}
+
+var mixedEvidence = map[string]struct {
+	text string
+	want verdict
+}{
+	"rising":           {gcLog(100, 200, 300, 400, 500, 600, 700, 800), verdict{"heap", "leak", ""}},
+	"level":            {gcLog(600, 610, 600, 590, 600, 605, 600, 600), verdict{"none", "none", ""}},
+	"warmed up":        {gcLog(100, 500, 600, 600, 610, 600, 600, 600), verdict{"none", "none", ""}},
+	"jump":             {gcLog(200, 200, 200, 200, 200, 200, 200, 200, 990, 990, 990, 990), verdict{"heap", "huge-request", ""}},
+	"room to spare":    {gcLog(200, 200, 200, 200, 200, 200) + heapError, verdict{"heap", "huge-allocation", "shop.Store.load"}},
+	"one buffer":       {bufferError + bufferError, verdict{"heap", "huge-allocation", "shop.Upload.keep"}},
+	"all over":         {bufferError + heapError, verdict{"heap", "unknown", ""}},
+	"histogram":        {heapError + " num     #instances         #bytes  class name\n   1:  9000  9000000  [B\n   2:  9000  360000  shop.Cart\n   3:  10  240  java.lang.String\n   4:  1  16  a.B\n   5:  1  16  a.C\nTotal 18012 9360272\n", verdict{"heap", "unknown", "shop.Cart"}},
+	"pools":            {threadDump(60) + threadError, verdict{"threads", "leak", `"pool-N-thread-N", in 60 pools`}},
+	"few pools":        {threadDump(3) + threadError, verdict{"threads", "unknown", "shop.Mail.send"}},
+	"only a dump":      {threadDump(60), verdict{"none", "none", ""}},
+	"first one counts": {threadError + heapError, verdict{"threads", "unknown", ""}},
+	"killed":           {killed("java"), verdict{"container", "unknown", "process"}},
+	"another's kill":   {killed("postgres"), verdict{"none", "none", ""}},
+	"no room":          {"Picked up JAVA_TOOL_OPTIONS: -Xmx1g\nmemory.max:1073741824\n" + killed("java"), verdict{"container", "limit-too-low", "-Xmx1g"}},
+	"room":             {"Picked up JAVA_TOOL_OPTIONS: -Xmx512m\nmemory.max:1073741824\n" + killed("java"), verdict{"container", "unknown", ""}},
+	"untracked": {"memory.max:1073741824\n" + killed("java") + "Native Memory Tracking:\n\nTotal: reserved=2000000KB, committed=400000KB\n" +
+		"-                 Java Heap (reserved=300000KB, committed=300000KB)\n", verdict{"container", "unknown", "does not track"}},
+	"no RAM":         {crashHead + "Memory: 4k page, physical 16000000k(90000k free), swap 0k(0k free)\n", verdict{"native", "limit-too-low", "the machine had"}},
+	"rlimit":         {crashHead + "rlimit: STACK 8192k, CORE 0k, NPROC 4096, NOFILE 4096, AS 4000000k\n" + roomyMachine, verdict{"native", "limit-too-low", "address space"}},
+	"strict commit":  {crashHead + "CommitLimit:  8000000 kB\nCommitted_AS: 7999990 kB\n" + roomyMachine, verdict{"native", "limit-too-low", "commit limit"}},
+	"over-committed": {crashHead + "CommitLimit:  8000000 kB\nCommitted_AS: 19999990 kB\n" + roomyMachine, verdict{"native", "unknown", ""}},
+}
+
+func TestEvidenceInEveryWrapping(t *testing.T) {
+	prefix := func(p string) func(string) string {
+		return func(text string) string { return eachLine(text, func(line string) string { return p + line }) }
+	}
+	wrappings := map[string]func(string) string{
+		"none":     func(text string) string { return text },
+		"CRLF":     func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
+		"CRI":      prefix("2026-03-01T10:00:00.123456789Z stdout F "),
+		"journald": prefix("Mar 01 10:00:00 box java[77]: "),
+		"compose":  prefix("\x1b[36mshop-1  |\x1b[0m "),
+		"docker": func(text string) string {
+			return eachLine(text, func(line string) string { return `{"log":` + quoted(line+"\n") + `,"stream":"stdout"}` })
+		},
+	}
+	for name, c := range mixedEvidence {
+		for wrapping, wrap := range wrappings {
+			got := parse[struct{ Verdict verdict }](t, runWithInput([]byte(wrap(c.text)), "-", "--json")).Verdict
+			if got.Area != c.want.Area || got.Kind != c.want.Kind || !strings.Contains(got.Culprit, c.want.Culprit) {
+				t.Errorf("%s, wrapped in %s: %+v, want %+v", name, wrapping, got, c.want)
+			}
+		}
+	}
+}
+
+func folderWith(t *testing.T, files map[string]string) string {
+	dir := t.TempDir()
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func TestTheEarliestFailureDecides(t *testing.T) {
+	dir := folderWith(t, map[string]string{"a.log": "2026-03-01 10:05:00 ERROR " + heapError, "b.log": "2026-03-01 10:00:00 ERROR " + threadError})
+	run(dir).mustSay(t, 0, "refused another thread", "Other    OutOfMemoryError: Java heap space")
+}
+
+func TestARotatedSetIsOneLog(t *testing.T) {
+	lines := strings.SplitAfter(mixedEvidence["rising"].text, "\n")
+	dir := folderWith(t, map[string]string{"gc.log.1": strings.Join(lines[:3], ""), "gc.log.0": strings.Join(lines[3:6], ""), "gc.log": strings.Join(lines[6:], "")})
+	run(dir).mustSay(t, 0, "rose from 100 MiB to 800 MiB", "full in 22 minutes")
+}
+
+func gzipped(content []byte) []byte {
+	var b bytes.Buffer
+	w := gzip.NewWriter(&b)
+	w.Write(content)
+	w.Close()
+	return b.Bytes()
+}
+
+func TestArchives(t *testing.T) {
+	dump := newShop("shop.Cart", "worker").file
+	var tarred, zipped bytes.Buffer
+	tarWriter, zipWriter := tar.NewWriter(&tarred), zip.NewWriter(&zipped)
+	for name, content := range map[string][]byte{"../logs/app.log": []byte(heapError), "heap.gz": gzipped(dump), "photo": {1, 0, 2}} {
+		tarWriter.WriteHeader(&tar.Header{Name: name, Size: int64(len(content))})
+		tarWriter.Write(content)
+		member, _ := zipWriter.Create(name)
+		member.Write(content)
+	}
+	tarWriter.Close()
+	zipWriter.Close()
+	encoder, _ := zstd.NewWriter(nil)
+	for _, archive := range [][]byte{zipped.Bytes(), tarred.Bytes(), append(gzipped(tarred.Bytes()), make([]byte, 512)...), encoder.EncodeAll(tarred.Bytes(), nil), gzipped(zipped.Bytes())} {
+		path := filepath.Join(folderWith(t, map[string]string{"bundle": string(archive)}), "bundle")
+		run(path).mustSay(t, 0, "shop.Store.carts", "[app.log:1]", "bundle/photo: it is no heap dump", "heap paths "+path+" 0x")
+		run("heap", "summary", path).mustSay(t, 0, "182 objects")
+		runWithInput(archive, "-").mustSay(t, 0, "shop.Store.carts", "[app.log:1]")
+	}
+}
+
+func TestNothingReadableIsAnError(t *testing.T) {
+	nested := []byte(heapError)
+	for range 7 {
+		nested = gzipped(nested)
+	}
+	for reason, content := range map[string][]byte{
+		"it is empty": nil, "zip archive is damaged": []byte("PK\x03\x04 and so on"), "gzip header is damaged": {0x1f, 0x8b, 0},
+		"more than 6 layers": nested, "longer than 16 MiB": bytes.Repeat([]byte("x"), 20<<20), "compressed with xz": []byte("\xfd7zXZ"),
+	} {
+		runWithInput(content, "-").mustSay(t, 1, reason)
+	}
+}
+
+func TestInspectListsEachKindInAFile(t *testing.T) {
+	text := []byte(mixedEvidence["rising"].text + threadDump(4) + heapError)
+	runWithInput(text, "inspect", "-").mustSay(t, 0, "standard input: threads", "pool-N-thread-N", "standard input: gc", "shape: rising", "standard input: log")
+	runWithInput([]byte("Exception in thread \"\xd6\xf7\" "+heapError), "-", "--encoding", "gbk").mustSay(t, 0, `thread "主"`)
+	run("inspect", "-", "--encoding", "morse").mustSay(t, 2, "no such encoding")
+}

@@ -1,0 +1,58 @@
+package diagnose
+
+import (
+	"strings"
+
+	"whyoom/internal/area"
+)
+
+// background is the evidence that every verdict ends with.
+func (s scene) background(v Verdict) (evidence []Evidence) {
+	if s.logged != nil && (!s.loggedIn(area.Container) || len(v.Evidence) == 0) {
+		evidence = append(evidence, s.logged.evidence())
+		if s.dump != nil && v.Area == area.Heap && s.dump.blamesBystander() {
+			evidence[0].Lines = append(evidence[0].Lines, bystander)
+		}
+	} else if s.dump != nil && s.dump.failed() {
+		evidence = append(evidence, s.dump.errorEvidence())
+	}
+	if s.dump != nil {
+		evidence = append(evidence, s.dump.background()...)
+	}
+	if s.gc != nil && (v.Area == area.Heap || v.Area == area.None || s.gc.Exhausted == string(v.Area)) {
+		gc := s.gc.evidence()
+		if v.Area != area.Heap && v.Area != area.None {
+			gc.Lines = gc.Lines[:1] // the heap's trend is beside the point
+		}
+		evidence = append(evidence, gc)
+	}
+	for i, dump := range s.Dumps {
+		if &s.Dumps[i] != s.dump {
+			other := judgeDump(dump)
+			evidence = append(evidence, Evidence{"Other", []string{strings.TrimSuffix(other.Summary+"; "+other.Culprit, "; ")}, dump.Path, 0})
+		}
+	}
+	return append(evidence, s.otherFailures()...)
+}
+
+// otherFailures has one line for each further area that failed, so that neither
+// a consequence nor another process's trouble is lost or taken for the cause.
+func (s scene) otherFailures() (evidence []Evidence) {
+	if s.logged == nil {
+		return nil
+	}
+	seen := map[area.ID]bool{s.logged.Area: true, area.Unknown: true}
+	for _, text := range s.Texts {
+		for _, f := range text.Failures {
+			if seen[f.Area] || f.Nature == area.Aside {
+				continue
+			}
+			other := (&logged{f, text.Path}).evidence()
+			if other.Label = "Other"; text.Path == s.logged.path && f.Source == s.logged.Source && f.Line > s.logged.Line {
+				other.Label = "Later"
+			}
+			seen[f.Area], evidence = true, append(evidence, other)
+		}
+	}
+	return evidence
+}

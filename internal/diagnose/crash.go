@@ -1,0 +1,58 @@
+package diagnose
+
+import (
+	"fmt"
+
+	"whyoom/internal/evidence/hserr"
+	"whyoom/internal/words"
+)
+
+const fewerMappings = "Map fewer files at a time, since a mapping lasts until its buffer is collected, or raise vm.max_map_count. A larger -Xmx does not help."
+
+// refusalExplained reads, from a crash file, why the system refused the JVM memory.
+func refusalExplained(s scene) (Verdict, bool) {
+	c := s.crash.facts
+	if c == nil {
+		return Verdict{}, false
+	}
+	cause, fix := refusalCause(c)
+	if cause == "" {
+		return Verdict{}, false
+	}
+	notes := s.nativeGrowth()
+	if pools := s.pools(); len(pools) > 0 && pools[0].Threads >= manyThreads {
+		notes = append(notes, "It had "+describePool(pools[0])+", each with a stack.")
+	}
+	v := s.logged.verdict(LimitTooLow, "Native memory exhausted", cause, fix, notes...)
+	v.Confidence, v.Evidence[0].Source, v.Evidence[0].Line = Medium, s.crash.path, c.Line
+	return v, true
+}
+
+func refusalCause(c *hserr.Crash) (cause, fix string) {
+	const slack, orLeak = 256 << 20, " If the process keeps growing, look for a native leak."
+	const shrink = "Lower -Xmx so that the JVM and its neighbours fit, or add memory or swap." + orLeak
+	available := max(c.PhysicalFreeKB, c.MemAvailableKB) << 10
+	switch {
+	case c.MapLimit > 0 && c.Mappings >= c.MapLimit*95/100:
+		return fmt.Sprintf("the process has %s mappings, and vm.max_map_count is %s", words.Count(c.Mappings), words.Count(c.MapLimit)), fewerMappings
+	case c.PageFileFreeKB != nil && *c.PageFileFreeKB<<10 < c.FailedBytes+slack:
+		return "Windows could commit only " + words.Bytes(*c.PageFileFreeKB<<10) + " more, in memory and the page file", shrink
+	case c.PhysicalKB > 0 && available+c.SwapFreeKB<<10 < c.FailedBytes+slack:
+		return fmt.Sprintf("the machine had %s of %s free, and %s of swap, when the JVM asked for %s",
+			words.Bytes(available), words.Bytes(c.PhysicalKB<<10), words.Bytes(c.SwapFreeKB<<10), words.Bytes(c.FailedBytes)), shrink
+	case c.Limits["DATA"] > 0:
+		return "the process's data is limited to " + words.Bytes(c.Limits["DATA"]), "Raise ulimit -d, or lower -Xmx to leave room under it." + orLeak
+	case c.Limits["AS"] > 0:
+		return "the process's address space is limited to " + words.Bytes(c.Limits["AS"]), "Raise ulimit -v, or lower -Xmx to leave room under it." + orLeak
+	case c.Bits32:
+		return "a 32-bit process has at most 4 GiB of addresses", "Use a 64-bit JVM, or lower -Xmx and -Xss to leave room."
+	// Only strict accounting keeps the total just under the limit. Otherwise it goes past freely.
+	case c.CommitLimitKB > 0 && c.CommittedKB <= c.CommitLimitKB && (c.CommitLimitKB-c.CommittedKB)<<10 < c.FailedBytes+slack:
+		return fmt.Sprintf("the kernel had promised %s of its commit limit of %s", words.Bytes(c.CommittedKB<<10), words.Bytes(c.CommitLimitKB<<10)),
+			"If vm.overcommit_memory is 2, raise vm.overcommit_ratio or add swap. Or lower -Xmx."
+	case c.LowHeap && c.Allocator == "malloc":
+		return "the machine had memory free, and the Java heap lies in the first 4 GB, where it can block the C heap",
+			"Move the heap up with -XX:HeapBaseMinAddress=4g." + orLeak
+	}
+	return "", ""
+}

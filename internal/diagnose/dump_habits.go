@@ -1,0 +1,127 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"whyoom/internal/heap"
+	"whyoom/internal/holder"
+	"whyoom/internal/hprof"
+	"whyoom/internal/origin"
+	"whyoom/internal/words"
+)
+
+// habitOf looks at the values in a holder for a usual mistake that its path does not show.
+func habitOf(h *heap.Heap, top holder.Holder) knownHolder {
+	for _, step := range append(slices.Clip(top.Trail), top.Main()) {
+		if step.Object == heap.None {
+			continue
+		}
+		if known, ok := cacheBound(h, step.Object); ok {
+			return known
+		}
+	}
+	for _, check := range []func(*heap.Heap, heap.Object) (knownHolder, bool){cancelledTasks, equalKeys} {
+		if main := top.Main().Object; main != heap.None {
+			if known, ok := check(h, main); ok {
+				return known
+			}
+		}
+	}
+	return knownHolder{}
+}
+
+// cacheBound reads the maximum of a Guava or Caffeine cache.
+func cacheBound(h *heap.Heap, o heap.Object) (knownHolder, bool) {
+	var bound heap.Value
+	switch class := h.ClassOf(o); {
+	case strings.HasSuffix(class.Name, "common.cache.LocalCache"):
+		bound = h.Fields(o).Get("maxWeight")
+	case class.Extends("com.github.benmanes.caffeine.cache.BoundedLocalCache"), class.Name == "com.github.benmanes.caffeine.cache.UnboundedLocalCache":
+		bound = h.Fields(o).Get("maximum")
+	default:
+		return knownHolder{}, false
+	}
+	if bound.Int() <= 0 {
+		return knownHolder{nil, Leak, "a cache with no maximum size", "Give the cache a maximumSize, or a maximumWeight in bytes." + onlyDelays}, true
+	}
+	return knownHolder{nil, "", "a cache whose maximum of " + words.Count(bound.Int()) + " does not fit",
+		"Lower the cache's maximum, or weigh its entries in bytes, so that it fits in the heap when it is full."}, true
+}
+
+const sampled = 2000
+
+// sample returns evenly spaced elements of an array.
+func sample(h *heap.Heap, array heap.Object) (some []heap.Object) {
+	if array == heap.None {
+		return nil
+	}
+	all := h.Graph.Edges(array)
+	for i := 0; i < len(all); i += 1 + len(all)/sampled {
+		some = append(some, all[i])
+	}
+	return some
+}
+
+func cancelledTasks(h *heap.Heap, queue heap.Object) (knownHolder, bool) {
+	const cancelledState = 4 // FutureTask.CANCELLED; the states after it are cancelled too
+	if !strings.HasSuffix(h.ClassOf(queue).Name, "$DelayedWorkQueue") {
+		return knownHolder{}, false
+	}
+	tasks, cancelled := sample(h, h.Follow(queue, "queue")), 0
+	for _, task := range tasks {
+		if h.Fields(task).Get("state").Int() >= cancelledState {
+			cancelled++
+		}
+	}
+	return knownHolder{nil, Leak, "cancelled tasks stay queued until their time",
+		"Call setRemoveOnCancelPolicy(true) on this executor." + onlyDelays}, cancelled > len(tasks)/2
+}
+
+// equalKeys finds a hash table in which many keys have the same content.
+func equalKeys(h *heap.Heap, table heap.Object) (knownHolder, bool) {
+	if inner := h.Follow(table, "map"); inner != heap.None { // a set
+		table = inner
+	}
+	var class *heap.Class
+	keys, contents := 0, map[string]bool{}
+	for _, entry := range sample(h, h.Follow(table, "table")) {
+		key := h.Follow(entry, "key")
+		if key == heap.None || origin.IsPlatform(h.ClassOf(key).Name) || h.ClassOf(key).IsArray() || len(h.Fields(key)) == 0 {
+			break
+		}
+		class, keys, contents[contentOf(h, key, 2)] = h.ClassOf(key), keys+1, true
+	}
+	if keys < manyEntries || len(contents) > keys*9/10 {
+		return knownHolder{}, false
+	}
+	return knownHolder{nil, Leak, "keys that are equal in content, but not by equals()",
+		"Give " + class.Name + " equals() and hashCode() over its fields, so that a key is found again." + onlyDelays}, true
+}
+
+// contentOf spells out an object's values, for comparing only. Past the depth, objects count by identity.
+func contentOf(h *heap.Heap, o heap.Object, depth int) string {
+	const longest = 1000
+	if o == heap.None || depth < 0 || h.ClassOf(o).IsArray() {
+		return fmt.Sprint("@", o)
+	}
+	if h.ClassOf(o).Name == heap.StringClass {
+		if text, _ := h.Text(o, longest); len(text) < longest {
+			return fmt.Sprintf("%q", text)
+		}
+	}
+	fields := h.Fields(o)
+	if len(fields) == 0 || len(fields) > 12 {
+		return fmt.Sprint("@", o)
+	}
+	var parts []string
+	for _, value := range fields {
+		if value.Type == hprof.Object {
+			parts = append(parts, contentOf(h, value.Target, depth-1))
+		} else {
+			parts = append(parts, fmt.Sprint(value.Bits))
+		}
+	}
+	return "{" + strings.Join(parts, ",") + "}"
+}

@@ -1,0 +1,75 @@
+package diagnose
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"whyoom/internal/holder"
+	"whyoom/internal/trail"
+)
+
+// A knownHolder is a usual one, for which there is better advice than the general rules give.
+type knownHolder struct {
+	// pattern matches a class or an "Owner.field" on the way to the memory, or the class that fills it.
+	pattern    *regexp.Regexp
+	kind       Kind // "" keeps the general rule's
+	story, fix string
+}
+
+const onlyDelays = " A larger -Xmx only delays the failure."
+
+var knownHolders = []knownHolder{
+	{regexp.MustCompile(`^java\.lang\.ref\.Finalizer(Reference)?$`), Backlog, "objects wait for their finalize()",
+		"One thread runs every finalize(). See in `whyoom heap threads` what holds it up, and replace finalize() with close()." + onlyDelays},
+	{regexp.MustCompile(`^(org\.apache\.catalina\.session|org\.eclipse\.jetty\.(server\.)?session|io\.undertow\.server\.session|org\.springframework\.session)\.`), Leak, "HTTP sessions",
+		"Keep less in each session, shorten the time-out, and make none for clients that keep no cookies, such as crawlers and health checks." + onlyDelays},
+	{regexp.MustCompile(`^io\.netty\.channel\.(ChannelOutboundBuffer|PendingWriteQueue)`), Backlog, "writes wait for a slow peer",
+		"Stop writing while Channel.isWritable() is false, and close connections that do not read." + onlyDelays},
+	{regexp.MustCompile(`^org\.hibernate\.engine\.\w+\.(StatefulPersistenceContext|EntityEntryContext)|^org\.eclipse\.persistence\..*UnitOfWork`), "", "a persistence context keeps every entity",
+		"Call flush() and clear() after each batch, or page the query, or use a stateless session."},
+	{regexp.MustCompile(`^(com\.mysql\..*(ResultSet|Resultset|RowData)|org\.postgresql\..*(PgResultSet|Tuple)|org\.h2\.(result\.LocalResult|jdbc\.JdbcResultSet)|org\.mariadb\..*Result|oracle\.jdbc\..*ResultSet)`), "", "rows of a query's result",
+		"Page the query, or stream it with a fetch size, and close each ResultSet and Statement."},
+	{regexp.MustCompile(`^java\.io\.DeleteOnExitHook\.`), Leak, "names given to File.deleteOnExit()", "Delete each file when it is finished with." + onlyDelays},
+	{regexp.MustCompile(`(?i)\.\w*(listeners|observers|subscribers|callbacks)(List)?#$`), "", "listeners that are never removed",
+		"Remove each listener when its owner is finished with, or hold them weakly." + onlyDelays},
+}
+
+// names lists what a knownHolder may match. A field ends in #.
+func names(h holder.Holder) (all []string) {
+	steps := h.Trail
+	if h.Inner != nil {
+		steps = slices.Concat(steps, h.Inner.Trail)
+	}
+	// The start of a long path says how the server is reached, and not what is in it.
+	for _, step := range steps[max(0, len(steps)-6):] {
+		all = append(all, step.Class)
+	}
+	for _, step := range []trail.Step{h.Trail.Last(), h.Main()} {
+		if step.Field != "" {
+			all = append(all, step.Owner+"."+step.Field+"#")
+		}
+	}
+	if len(h.Contents) > 0 {
+		all = append(all, h.Contents[0].Class)
+	}
+	return all
+}
+
+// refine gives a verdict that blames the largest holder the advice for that sort of holder.
+func (d Dump) refine(v Verdict) Verdict {
+	known := d.Habit
+	for _, candidate := range knownHolders {
+		if known.story == "" && slices.ContainsFunc(names(d.Holders[0]), candidate.pattern.MatchString) {
+			known = candidate
+		}
+	}
+	if known.story != "" {
+		joint := "; "
+		if known.kind != "" && known.kind != v.Kind {
+			v.Summary, joint = "Java heap exhausted", ": "
+		}
+		v.Kind, v.Summary, v.Fix = cmp.Or(known.kind, v.Kind), v.Summary+joint+known.story, known.fix
+	}
+	return v
+}

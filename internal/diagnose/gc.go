@@ -1,0 +1,122 @@
+package diagnose
+
+import (
+	"fmt"
+	"time"
+
+	"whyoom/internal/area"
+	"whyoom/internal/evidence"
+	"whyoom/internal/evidence/gclog"
+	"whyoom/internal/evidence/jstat"
+	"whyoom/internal/words"
+)
+
+type gcFacts struct{ gclog.Summary }
+
+// Growth over less than this may be a program warming up.
+const longEnough = 30 * 60
+
+func (g *gcFacts) shape() gclog.Shape {
+	if g == nil || g.Trend == nil {
+		return ""
+	}
+	return g.Trend.Shape
+}
+
+func (g *gcFacts) gravity() int {
+	switch {
+	case g == nil:
+		return 0
+	case g.Exhausted != "":
+		return 2
+	case g.shape() == gclog.Rising && g.Trend.Seconds >= longEnough && g.Trend.To > g.Trend.Limit/2:
+		return 1
+	}
+	return 0
+}
+
+func (g *gcFacts) troubled() bool { return g.gravity() > 0 }
+
+func span(seconds float64) string {
+	d := time.Duration(min(seconds, 1e9) * float64(time.Second))
+	switch {
+	case d >= 2*time.Hour:
+		return fmt.Sprintf("%.1f hours", d.Hours())
+	case d >= 2*time.Minute:
+		return fmt.Sprintf("%.0f minutes", d.Minutes())
+	}
+	return fmt.Sprintf("%.1f s", seconds)
+}
+
+func (g *gcFacts) evidence() Evidence {
+	var lines []string
+	if g.Distress != "" {
+		lines = append(lines, g.Distress)
+	}
+	switch t := g.Trend; g.shape() {
+	case gclog.Rising:
+		line := fmt.Sprintf("the live set rose from %s to %s of %s in %s", words.Bytes(t.From), words.Bytes(t.To), words.Bytes(t.Limit), span(t.Seconds))
+		if g.gravity() == 1 && t.SecondsLeft > 0 {
+			line += "; at that rate it is full in " + span(t.SecondsLeft)
+		}
+		lines = append(lines, line)
+	case gclog.Jump:
+		lines = append(lines, fmt.Sprintf("the live set was level at %s, and then jumped to %s", words.Bytes(t.From), words.Bytes(t.To)))
+	case gclog.Flat:
+		lines = append(lines, fmt.Sprintf("the live set stayed near %s of %s for %s", words.Bytes(t.To), words.Bytes(t.Limit), span(t.Seconds)))
+	}
+	if len(lines) == 0 {
+		lines = append(lines, fmt.Sprintf("%s, the longest of %.0f ms", words.Plural(g.Pauses, "pause"), g.MaxPauseMS))
+	}
+	return Evidence{"GC", lines, g.DistressRun.Path, g.Line}
+}
+
+// fromGCLog applies where the live set's history says what kind of problem it is, thrown or not.
+func fromGCLog(s scene) (Verdict, bool) {
+	thrown := s.loggedIn(area.Heap)
+	if s.gc == nil || !thrown && (!s.gc.troubled() || s.logged != nil && s.logged.Area != area.Unknown) {
+		return Verdict{}, false
+	}
+	v := Verdict{Area: area.Heap, Kind: Unexplained, Confidence: Medium, Summary: "Java heap exhausted", Fix: dumpFirst}
+	if !thrown && s.logged == nil {
+		v.Summary = "Java heap full, with the collector thrashing"
+	}
+	switch t := s.gc.Trend; {
+	case !thrown && s.gc.Exhausted != "" && s.gc.Exhausted != string(area.Heap):
+		v.Area = area.ID(s.gc.Exhausted)
+		v.Summary = area.Get(v.Area).Name + " exhausted; the GC log does not show by what"
+	case s.gc.shape() == gclog.Rising:
+		if !thrown && s.gc.Exhausted == "" {
+			v.Summary = "Java heap filling up"
+		}
+		v.Kind, v.Summary = Leak, v.Summary+": the live set keeps growing, as in a leak"
+		v.Fix = "Find what grows, in a heap dump, and bound it. A larger -Xmx only delays the failure."
+	case s.gc.shape() == gclog.Jump:
+		v.Kind, v.Summary = HugeRequest, v.Summary+": something took much memory at once"
+		v.Fix = "Find the work that started at the jump, and have it page or stream its data. Raise -Xmx only if it needs all of it at once."
+	case s.gc.shape() == gclog.Flat && thrown && !s.gc.troubled() && t.To < t.Limit/2:
+		v.Kind, v.Summary, v.Culprit = HugeAllocation, v.Summary+": one huge allocation, in a heap with room", s.logged.at("one allocation")
+		v.Fix = checkTheSize
+		return v, true
+	case s.gc.shape() == gclog.Flat && t.Seconds >= longEnough:
+		v.Kind, v.Confidence, v.Summary = LimitTooLow, Low, v.Summary+": the live set is level, and fills it"
+		v.Fix = "If the JVM has been like this since it started, raise -Xmx to twice the live set. If it got here slowly, it is a leak: take a heap dump."
+	case thrown:
+		return Verdict{}, false
+	}
+	return s.withSuspect(v), true
+}
+
+// thrashingInJstat applies where samples show full collections that free nothing.
+func thrashingInJstat(s scene) (Verdict, bool) {
+	const fewest = 3
+	samples := find(s, func(t *evidence.Text) *jstat.Samples { return t.Jstat })
+	if samples.facts == nil || samples.facts.FutileFullGCs < fewest {
+		return Verdict{}, false
+	}
+	line := fmt.Sprintf("%s left the old generation %.0f%% full", words.Plural(samples.facts.FutileFullGCs, "full collection"), samples.facts.LastOldPercent)
+	return s.withSuspect(Verdict{
+		Area: area.Heap, Kind: Unexplained, Confidence: Medium, Summary: "Java heap full, with the collector thrashing", Fix: dumpFirst,
+		Evidence: []Evidence{{"jstat", []string{line}, samples.path, samples.facts.Line}},
+	}), true
+}

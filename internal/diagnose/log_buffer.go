@@ -1,0 +1,46 @@
+package diagnose
+
+import (
+	"regexp"
+	"slices"
+
+	"whyoom/internal/area"
+	"whyoom/internal/origin"
+)
+
+var (
+	// sizedByData matches the JDK's methods that allocate as much as their input is long.
+	sizedByData = regexp.MustCompile(`^java\.(io\.ByteArrayOutputStream\.|nio\.ByteBuffer\.allocate\(|nio\.file\.Files\.read|io\.\w*InputStream\.read(All|N)Bytes)`)
+	allocates   = regexp.MustCompile(`\.\w*[aA]llocate\w*\(`)
+	readsLength = regexp.MustCompile(`(?i)\.(read|receive|decode)\w*\(`)
+)
+
+// oneLargeBuffer applies when every failure is in one buffer that is as large as its data.
+// In a heap that is really full, threads fail all over the program.
+func oneLargeBuffer(s scene) (Verdict, bool) {
+	if !s.loggedIn(area.Heap) || s.dump != nil || s.gc.troubled() {
+		return Verdict{}, false
+	}
+	caller := slices.IndexFunc(s.logged.Frames, func(frame string) bool { return !origin.IsPlatform(frame) })
+	if caller < 0 || !slices.ContainsFunc(s.logged.Frames[:caller], sizedByData.MatchString) {
+		return Verdict{}, false
+	}
+	for _, text := range s.Texts {
+		for _, f := range text.Failures {
+			if f.Area == area.Heap && len(f.Frames) > 0 && !slices.Contains(f.Frames, s.logged.Frames[caller]) {
+				return Verdict{}, false
+			}
+		}
+	}
+	// An allocator only passes the size on.
+	for caller+1 < len(s.logged.Frames) && allocates.MatchString(s.logged.Frames[caller]) {
+		caller++
+	}
+	notes := []string{"A heap that something else had filled could fail here too."}
+	if frame := s.logged.Frames[caller]; readsLength.MatchString(frame) {
+		notes = append(notes, "If its size is read from the network, a peer with another protocol, such as TLS on a plain port, gives an absurd one.")
+	}
+	v := s.logged.verdict(HugeAllocation, "Java heap exhausted: probably by one huge buffer", "one buffer allocated in "+s.logged.Frames[caller], checkTheSize, notes...)
+	v.Confidence = Low
+	return v, true
+}

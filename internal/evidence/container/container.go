@@ -1,0 +1,146 @@
+// Package container reads a container's state from `kubectl describe pod`, a
+// pod as JSON or YAML, and `docker inspect`. It goes by keys and not by
+// structure, so that an excerpt or a paste into a ticket reads the same.
+package container
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"whyoom/internal/evidence/figures"
+	"whyoom/internal/evidence/unwrap"
+)
+
+// A Status is the container that was killed, or else the first.
+type Status struct {
+	Line      int    `json:"-"`
+	Source    string `json:"source"` // kubernetes or docker
+	Name      string `json:"container,omitempty"`
+	OOMKilled bool   `json:"oom_killed"`
+	// Evicted says that the node, and not the container, was short of memory.
+	Evicted  bool   `json:"evicted,omitempty"`
+	ExitCode int    `json:"exit_code,omitempty"`
+	Restarts int    `json:"restarts,omitempty"`
+	Limit    uint64 `json:"limit_bytes,omitempty"`
+
+	lastKey string
+}
+
+// A Reader takes a file's lines.
+type Reader struct {
+	containers []*Status
+	current    *Status
+	source     string
+	inLimits   bool
+	listIndent int // of the keys of the open list of containers; 0 if none is open
+	quiet      int
+}
+
+// Triggers are texts that come early in each form.
+var Triggers = []string{"OOMKilled", "Containers:", "containers:", `"containers"`, "ontainerStatuses", "Last State:", "low on resource: memory", "Namespace:  "}
+
+var (
+	keyLine  = regexp.MustCompile(`^(\s*(?:- )?)"?([A-Za-z][\w .-]{0,62})"?:\s*"?([^",]*)`)
+	quantity = regexp.MustCompile(`^([\d.]+)([kMGT]?)(i?)$`)
+)
+
+const endsAfter = 20
+
+// Add takes a line, and reports whether the next one is needed whatever it has.
+func (r *Reader) Add(line unwrap.Line) bool {
+	if strings.Contains(line.Text, "low on resource: memory") {
+		r.container().Evicted, r.current.Line, r.source = true, line.Number, "kubernetes"
+	}
+	found := keyLine.FindStringSubmatch(line.Text)
+	if r.quiet++; found == nil {
+		if strings.Contains(line.Text, " OOMKilled ") && strings.Contains(line.Text, "/") { // a row of `kubectl get pods`
+			r.container().OOMKilled, r.current.Line, r.source = true, line.Number, "kubernetes"
+		}
+		return r.source != "" && r.quiet < endsAfter
+	}
+	r.quiet = 0
+	indent, key, value := len(found[1]), found[2], strings.TrimSpace(found[3])
+	r.follow(indent, key, value, strings.HasSuffix(found[1], "- "))
+	switch key {
+	case "Limits", "limits", "Requests", "requests":
+		r.inLimits = strings.EqualFold(key, "limits")
+	case "memory":
+		if r.inLimits {
+			r.container().Limit = kubernetesSize(value)
+		}
+	case "Memory":
+		r.container().Limit = cmp.Or(figures.Size(value), r.current.Limit)
+	case "OOMKilled":
+		r.source, r.current = "docker", nil
+		r.container().OOMKilled, r.current.Line = value == "true", line.Number
+	case "Reason", "reason":
+		if value == "OOMKilled" {
+			r.container().OOMKilled, r.current.Line, r.source = true, line.Number, "kubernetes"
+		}
+	case "Exit Code", "exitCode", "ExitCode":
+		r.container().ExitCode = max(r.current.ExitCode, int(figures.Number(value)))
+	case "Restart Count", "restartCount", "RestartCount":
+		r.container().Restarts = int(figures.Number(value))
+	}
+	return true
+}
+
+// follow keeps track of which container the keys are about.
+func (r *Reader) follow(indent int, key, value string, startsItem bool) {
+	switch lower := strings.ToLower(key); {
+	case strings.HasSuffix(lower, "containers") || strings.HasSuffix(lower, "containerstatuses"):
+		r.source, r.listIndent, r.current = "kubernetes", -1, nil
+	case r.listIndent == -1:
+		r.listIndent = indent
+		r.follow(indent, key, value, startsItem)
+	case indent < r.listIndent:
+		r.listIndent = 0
+	case indent != r.listIndent || r.listIndent == 0:
+	case key == "name":
+		r.container().Name = value
+	case indent == len("  ") && value == "" && !startsItem: // describe heads each with its name
+		r.current = nil
+		r.container().Name = key
+	default:
+		// JSON and YAML sort an item's keys, so one that sorts before the last starts another.
+		if r.current != nil && (startsItem || key < r.current.lastKey) {
+			r.current = nil
+		}
+		r.container().lastKey = key
+	}
+}
+
+func (r *Reader) container() *Status {
+	if r.current == nil {
+		r.current = &Status{}
+		r.containers = append(r.containers[:min(len(r.containers), 10_000)], r.current)
+	}
+	return r.current
+}
+
+// kubernetesSize is decimal without an i.
+func kubernetesSize(text string) uint64 {
+	found := quantity.FindStringSubmatch(text)
+	if found == nil || found[2] == "" || found[3] == "i" {
+		return figures.Size(text)
+	}
+	return uint64(figures.Number(found[1]) * math.Pow(1000, float64(1+strings.Index("kMGT", found[2]))))
+}
+
+// Status returns what was read, or nil.
+func (r *Reader) Status() *Status {
+	if r.source == "" || len(r.containers) == 0 {
+		return nil
+	}
+	chosen := *r.containers[max(0, slices.IndexFunc(r.containers, func(c *Status) bool { return c.OOMKilled || c.Evicted }))]
+	for _, other := range r.containers { // a pod's spec and its status list each container once
+		if other.Name == chosen.Name && chosen.Name != "" {
+			chosen.Limit, chosen.Restarts = cmp.Or(chosen.Limit, other.Limit), max(chosen.Restarts, other.Restarts)
+		}
+	}
+	chosen.Source = r.source
+	return &chosen
+}

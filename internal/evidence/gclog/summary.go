@@ -1,0 +1,141 @@
+package gclog
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A Summary is a log's figures. Pauses are counted over all its runs, and the rest is of the last.
+type Summary struct {
+	Format       string `json:"format"`
+	Collector    string `json:"collector,omitempty"`
+	Generational bool   `json:"generational,omitempty"`
+	Version      string `json:"jvm_version,omitempty"`
+	Runs         int    `json:"runs"`
+
+	Pauses       int     `json:"pauses"`
+	FullGCs      int     `json:"full_gcs"`
+	TotalPauseMS float64 `json:"total_pause_ms"`
+	MedianMS     float64 `json:"p50_pause_ms"`
+	P95MS        float64 `json:"p95_pause_ms"`
+	P99MS        float64 `json:"p99_pause_ms"`
+	MaxPauseMS   float64 `json:"max_pause_ms"`
+
+	LargestCapacityKB uint64 `json:"largest_heap_capacity_kb,omitempty"`
+	MaxHeap           uint64 `json:"max_heap_bytes,omitempty"`
+	Stalls            int    `json:"allocation_stalls"`
+	OutOfMemoryLines  int    `json:"out_of_memory_lines"`
+
+	Seconds        float64 `json:"seconds,omitempty"`
+	Throughput     float64 `json:"throughput_percent,omitempty"`
+	AllocationRate uint64  `json:"allocation_bytes_per_second,omitempty"`
+	PromotionRate  uint64  `json:"promotion_bytes_per_second,omitempty"`
+	Trend          *Trend  `json:"trend,omitempty"`
+	// Exhausted is the area that the log shows to be full, if any.
+	Exhausted   string `json:"exhausted,omitempty"`
+	Distress    string `json:"distress,omitempty"` // how it shows that
+	DistressRun *Run   `json:"-"`
+	Line        int    `json:"-"`
+	// Metaspace is its last size, in bytes.
+	Metaspace uint64 `json:"metaspace_bytes,omitempty"`
+}
+
+// Join makes one log of the files of a rotated set, whatever their order. Runs
+// that go on from one another become one.
+func Join(logs []Log) Log {
+	var all Log
+	var runs []*Run
+	for _, log := range logs {
+		all.Format, all.Collector, all.Version = cmp.Or(all.Format, log.Format), cmp.Or(all.Collector, log.Collector), cmp.Or(all.Version, log.Version)
+		all.MaxHeap, all.Stalls = max(all.MaxHeap, log.MaxHeap), all.Stalls+log.Stalls
+		all.Generational, all.PermGenFull = all.Generational || log.Generational, all.PermGenFull || log.PermGenFull
+		all.OutOfMemoryLines, runs = append(all.OutOfMemoryLines, log.OutOfMemoryLines...), append(runs, log.Runs...)
+	}
+	dated := !slices.ContainsFunc(runs, func(r *Run) bool { return r.Start.IsZero() })
+	slices.SortStableFunc(runs, func(a, b *Run) int {
+		if dated {
+			return a.Start.Compare(b.Start.Time)
+		}
+		if len(runs) > len(logs) { // a file has a restart, and then only the files' order says anything
+			return 0
+		}
+		return cmp.Compare(a.Events[0].Time, b.Events[0].Time)
+	})
+	for _, run := range runs {
+		if n := len(all.Runs); n > 0 && all.Runs[n-1].Path != run.Path && run.Events[0].Time >= all.Runs[n-1].end().Time {
+			all.Runs[n-1] = &Run{run.Path, slices.Concat(all.Runs[n-1].Events, run.Events), all.Runs[n-1].Start}
+		} else {
+			all.Runs = append(all.Runs, run)
+		}
+	}
+	return all
+}
+
+func (r *Run) end() Event { return r.Events[len(r.Events)-1] }
+
+// Summarize works out the figures of a log that has a run.
+func (l Log) Summarize() Summary {
+	s := Summary{
+		Format: l.Format, Collector: l.Collector, Generational: l.Generational, Version: l.Version, Runs: len(l.Runs),
+		MaxHeap: l.MaxHeap, Stalls: l.Stalls, OutOfMemoryLines: len(l.OutOfMemoryLines),
+	}
+	var pauses []float32
+	for _, run := range l.Runs {
+		for _, e := range run.Events {
+			s.LargestCapacityKB = max(s.LargestCapacityKB, uint64(e.Capacity))
+			if e.Traits&Paused != 0 {
+				pauses, s.TotalPauseMS = append(pauses, e.Pause), s.TotalPauseMS+float64(e.Pause)
+			}
+			if e.Traits&Full != 0 {
+				s.FullGCs++
+			}
+		}
+	}
+	slices.Sort(pauses)
+	percentile := func(share float64) float64 {
+		if len(pauses) == 0 {
+			return 0
+		}
+		return rounded(float64(pauses[int(math.Ceil(share*float64(len(pauses))))-1]))
+	}
+	s.Pauses, s.TotalPauseMS = len(pauses), rounded(s.TotalPauseMS)
+	s.MedianMS, s.P95MS, s.P99MS, s.MaxPauseMS = percentile(0.5), percentile(0.95), percentile(0.99), percentile(1)
+
+	// A run that failed matters more than the restart after it.
+	run := l.Runs[len(l.Runs)-1]
+	for _, earlier := range l.Runs {
+		if area, how, line := l.distress(earlier, s.limit()); area != "" {
+			run, s.Exhausted, s.Distress, s.Line = earlier, area, how, line
+		}
+	}
+	s.DistressRun, s.Line = run, cmp.Or(s.Line, int(run.end().Line))
+	s.addRates(run)
+	s.Trend = trendOf(run, s.limit())
+	return s
+}
+
+func rounded(x float64) float64 { return math.Round(x*1000) / 1000 }
+
+// limit is the largest that the heap can be, in KiB, as far as the log tells.
+func (s Summary) limit() uint64 { return cmp.Or(s.MaxHeap>>10, s.LargestCapacityKB) }
+
+func (s *Summary) addRates(run *Run) {
+	var paused, allocated, promoted float64
+	var previous uint32
+	for i, e := range run.Events {
+		if s.Metaspace = cmp.Or(uint64(e.Metaspace)<<10, s.Metaspace); i > 0 {
+			paused, promoted = paused+float64(e.Pause)/1000, promoted+float64(e.Promoted)
+		}
+		if previous > 0 && e.Before > previous {
+			allocated += float64(e.Before - previous)
+		}
+		if e.Before > 0 {
+			previous = max(e.After, 1)
+		}
+	}
+	if seconds := run.end().Time - run.Events[0].Time; seconds > 0 && run.Events[0].Time != NoTime {
+		s.Seconds, s.Throughput = rounded(seconds), rounded(max(0, 100-100*paused/seconds))
+		s.AllocationRate, s.PromotionRate = uint64(allocated*1024/seconds), uint64(promoted*1024/seconds)
+	}
+}

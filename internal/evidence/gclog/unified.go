@@ -1,0 +1,106 @@
+package gclog
+
+import (
+	"cmp"
+	"strings"
+
+	"whyoom/internal/evidence/figures"
+	"whyoom/internal/evidence/unwrap"
+)
+
+// addUnified takes a line with "GC(n)" at that index.
+func (r *Reader) addUnified(line unwrap.Line, at int) {
+	number, message, _ := strings.Cut(line.Text[at+len("GC("):], ") ")
+	if number == "" || strings.Trim(number, "0123456789") != "" {
+		return
+	}
+	if len(message) > 3 && message[1] == ':' && strings.IndexByte("YyO", message[0]) >= 0 {
+		r.Generational, message = true, message[3:]
+	}
+	message = strings.TrimSpace(message)
+	name, rest, _ := strings.Cut(message, " ")
+	e := Event{Line: int32(line.Number)}
+	switch name {
+	case "Pause":
+		duration, timed := strings.CutSuffix(message[strings.LastIndexByte(message, ' ')+1:], "ms")
+		if !timed {
+			return
+		}
+		e.Pause, e.Traits = float32(figures.Number(duration)), Paused
+		switch kind, _, _ := strings.Cut(rest, " "); {
+		case kind == "Full":
+			e.Traits |= Full | Thorough | causeTraits(rest)
+		case kind == "Mixed" || strings.HasPrefix(rest, "Young (Mixed)"):
+			e.Traits |= Thorough
+		case kind == "Mark" || kind == "Relocate":
+			r.Collector = "ZGC"
+		case kind == "Init" || kind == "Final" || kind == "Degenerated":
+			r.Collector = "Shenandoah"
+		case r.Collector == "" && strings.Contains(rest, "(G1 "):
+			r.Collector = "G1"
+		}
+	case "Garbage", "Major", "Minor": // ZGC's cycles
+		if r.Collector = "ZGC"; name != "Minor" {
+			e.Traits = Thorough | causeTraits(rest)
+		}
+		r.Generational = r.Generational || name != "Garbage"
+	case "Concurrent":
+		if !strings.HasPrefix(rest, "cleanup") {
+			return
+		}
+		r.Collector, e.Traits = "Shenandoah", Thorough
+	default:
+		r.addDetail(name, rest, line)
+		return
+	}
+	sizes, sized := findChange(message)
+	if !sized && e.Traits&Paused == 0 {
+		return
+	}
+	e.set(sizes)
+	e.Time, e.Promoted, e.Metaspace, r.promotion = decoratedTime(line.Text[:at]), r.promotion, r.metaspace, 0
+	if e.Traits&Full != 0 {
+		e.Promoted = 0
+	}
+	r.Format = "unified"
+	r.record(e, line.Text[:at])
+}
+
+var oldGenerations = map[string]string{"ParOldGen:": "Parallel", "PSOldGen:": "Parallel", "Tenured:": "Serial", "CMS:": "CMS"}
+
+func (r *Reader) addDetail(name, rest string, line unwrap.Line) {
+	switch collector, isOld := oldGenerations[name]; {
+	case isOld:
+		sizes, _ := findChange(rest)
+		r.Collector, r.promotion = collector, max(sizes.after, sizes.before)-sizes.before
+	case name == "Old" && strings.HasPrefix(rest, "regions: "):
+		before, after, _ := strings.Cut(rest[len("regions: "):], "->")
+		r.promotion = uint32(max(0, figures.Number(after)-figures.Number(before)) * float64(r.regionSize>>10))
+	case name == "Metaspace:":
+		sizes, _ := findChange(rest)
+		used, _, _ := strings.Cut(rest, " ")
+		r.metaspace = cmp.Or(sizes.after, kib(used))
+	case name == "Max":
+		r.addHeader(line)
+	}
+}
+
+// decoratedTime prefers the uptime, in any of its units, to the date.
+func decoratedTime(decorators string) float64 {
+	for rest := decorators; ; {
+		var decorator string
+		var closed bool
+		if decorator, rest, closed = strings.Cut(rest, "]"); !closed {
+			return dateSeconds(decorators)
+		}
+		decorator = strings.TrimSpace(decorator[strings.LastIndexByte(decorator, '[')+1:])
+		if number, timed := strings.CutSuffix(decorator, "s"); timed && number != "" && number[0] <= '9' {
+			if millis, ok := strings.CutSuffix(number, "m"); ok {
+				return figures.Number(millis) / 1e3
+			} else if nanos, ok := strings.CutSuffix(number, "n"); ok {
+				return figures.Number(nanos) / 1e9
+			}
+			return figures.Number(number)
+		}
+	}
+}

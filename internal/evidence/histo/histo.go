@@ -1,0 +1,81 @@
+// Package histo reads class histograms, as jmap and jcmd print them.
+package histo
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"whyoom/internal/evidence/figures"
+	"whyoom/internal/evidence/unwrap"
+)
+
+// A Histogram is the last one in a file.
+type Histogram struct {
+	Line      int    `json:"-"`
+	Classes   int    `json:"classes"`
+	Instances uint64 `json:"total_instances"`
+	Bytes     uint64 `json:"total_bytes"`
+	Top       []Row  `json:"top"`
+	// Rows are all of them, largest first.
+	Rows []Row `json:"-"`
+}
+
+// A Row is a class, spelled as the JVM does.
+type Row struct {
+	Name      string `json:"name"`
+	Instances uint64 `json:"instances"`
+	Bytes     uint64 `json:"bytes"`
+}
+
+// A Reader takes a file's lines.
+type Reader struct {
+	last, open *Histogram
+}
+
+// Triggers are texts of a heading, and of the rows that are first without one.
+var Triggers = []string{"#instances", "  [B (java.base"}
+
+// Wants reports whether a line may be a row of the arrays that lead nearly every histogram.
+func Wants(raw []byte) bool {
+	n := len(raw)
+	return n > 8 && (raw[n-2] == '[' || raw[n-1] == '>') && raw[0] == ' '
+}
+
+var (
+	rowLine   = regexp.MustCompile(`^\s*(?:\d+:\s+)?(\d+)\s+(\d+)\s+(<[\w ]+>|[\pL\[][\pL\pN_$./;+\[]*)(?: \(\S+\))?\s*$`)
+	totalLine = regexp.MustCompile(`^Total\s+(\d+)\s+(\d+)`)
+)
+
+// Two or three lines of numbers and a word can be anything.
+const fewestRows = 5
+
+// Add takes a line, and reports whether the next one is needed whatever it has.
+func (r *Reader) Add(line unwrap.Line) bool {
+	if found := rowLine.FindStringSubmatch(line.Text); found != nil {
+		r.open = cmp.Or(r.open, &Histogram{Line: line.Number})
+		row := Row{found[3], figures.Size(found[1]), figures.Size(found[2])}
+		r.open.Rows, r.open.Instances, r.open.Bytes = append(r.open.Rows, row), r.open.Instances+row.Instances, r.open.Bytes+row.Bytes
+		return true
+	}
+	if found := totalLine.FindStringSubmatch(line.Text); found != nil && r.open != nil {
+		r.open.Instances, r.open.Bytes = figures.Size(found[1]), figures.Size(found[2])
+	}
+	r.close()
+	return strings.Contains(line.Text, Triggers[0]) || strings.HasPrefix(line.Text, "------")
+}
+
+func (r *Reader) close() {
+	if h := r.open; h != nil && len(h.Rows) >= fewestRows {
+		slices.SortStableFunc(h.Rows, func(a, b Row) int { return cmp.Compare(b.Bytes, a.Bytes) })
+		h.Classes, h.Top, r.last = len(h.Rows), h.Rows[:3], h
+	}
+	r.open = nil
+}
+
+// Histogram returns what was read, or nil.
+func (r *Reader) Histogram() *Histogram {
+	r.close()
+	return r.last
+}

@@ -1,0 +1,67 @@
+// Package jstat reads the samples of `jstat -gc`, `-gcutil` and `-gccause`.
+package jstat
+
+import (
+	"slices"
+	"strings"
+
+	"whyoom/internal/evidence/figures"
+	"whyoom/internal/evidence/unwrap"
+)
+
+// Samples sums up a series.
+type Samples struct {
+	Line    int `json:"-"`
+	Samples int `json:"samples"`
+	// The old generation's use of its present capacity.
+	FirstOldPercent float64 `json:"first_old_percent"`
+	LastOldPercent  float64 `json:"last_old_percent"`
+	// These are of the sampled time only.
+	YoungGCs      int     `json:"young_gcs"`
+	FullGCs       int     `json:"full_gcs"`
+	FullGCSeconds float64 `json:"full_gc_seconds"`
+	// FutileFullGCs are the latest ones, since the old generation was last seen with room.
+	FutileFullGCs int `json:"futile_full_gcs"`
+}
+
+// A Reader takes a file's lines.
+type Reader struct {
+	Samples     *Samples
+	columns     []string
+	first, room map[string]float64
+}
+
+// Triggers are texts of the heading, whose spacing differs by JDK.
+var Triggers = []string{"FGC    ", "  FGCT"}
+
+const nearlyFull = 95
+
+// Add takes a line, and reports whether the next one is needed whatever it has.
+func (r *Reader) Add(line unwrap.Line) bool {
+	cells := strings.Fields(line.Text)
+	if slices.Contains(cells, "YGC") && slices.Contains(cells, "FGC") && (slices.Contains(cells, "O") || slices.Contains(cells, "OU")) {
+		r.columns = cells
+		return true
+	}
+	if len(r.columns) == 0 || len(cells) < len(r.columns) || strings.Trim(cells[0], "0123456789.,-") != "" {
+		return false
+	}
+	row := map[string]float64{}
+	for i, column := range r.columns {
+		row[column] = figures.Number(cells[i])
+	}
+	if row["OC"] > 0 {
+		row["O"] = float64(int(10000*row["OU"]/row["OC"])) / 100
+	}
+	if r.Samples == nil {
+		r.Samples, r.first, r.room = &Samples{FirstOldPercent: row["O"]}, row, row
+	}
+	if row["O"] < nearlyFull {
+		r.room = row
+	}
+	s := r.Samples
+	s.Line, s.Samples, s.LastOldPercent = line.Number, s.Samples+1, row["O"]
+	s.YoungGCs, s.FullGCs, s.FutileFullGCs = int(row["YGC"]-r.first["YGC"]), int(row["FGC"]-r.first["FGC"]), int(row["FGC"]-r.room["FGC"])
+	s.FullGCSeconds = float64(int(1000*(row["FGCT"]-r.first["FGCT"]))) / 1000
+	return true
+}

@@ -1,0 +1,103 @@
+// Package kernel reads what Linux logs when it kills a process for memory, or refuses it a task.
+package kernel
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"whyoom/internal/evidence/figures"
+	"whyoom/internal/evidence/unwrap"
+)
+
+// A Kill is a process that the OOM killer ended.
+type Kill struct {
+	Line     int    `json:"-"`
+	PID      int    `json:"pid"`
+	Name     string `json:"name"`
+	Resident uint64 `json:"rss_bytes"`
+	// InCgroup says that a cgroup's limit was reached, and not the machine's memory.
+	InCgroup bool   `json:"cgroup"`
+	Limit    uint64 `json:"limit_bytes,omitempty"`
+	// Others is what the other processes in the kernel's table had.
+	Others uint64 `json:"others_rss_bytes,omitempty"`
+}
+
+// IsJVM goes by the name, which is that of the launcher or, for a moment, of a thread.
+func (k Kill) IsJVM() bool {
+	return strings.Contains(strings.ToLower(k.Name), "java") || k.Name == "jsvc" || k.Name == "VM Thread"
+}
+
+// A Log is what a file says.
+type Log struct {
+	Kills []Kill `json:"kills"`
+	// PidsLine is where a cgroup's limit on tasks refused one, or 0.
+	PidsLine int `json:"pids_limit_line,omitempty"`
+}
+
+// A Reader takes a file's lines.
+type Reader struct {
+	Log
+	next      Kill
+	rssColumn int // counted from the one after the pid
+	table     map[int]uint64
+}
+
+// Triggers are texts of the lines that matter.
+var Triggers = []string{"Killed process ", "invoked oom-killer", "memory: usage ", "Memory cgroup out", "rejected by pids controller", "total_vm"}
+
+var (
+	killedLine = regexp.MustCompile(`Killed process (\d+)(?:, UID \d+,)? \(([^)]{0,20})\)`)
+	rssPart    = regexp.MustCompile(`(?:anon|file|shmem)-rss:(\d+kB)`)
+	limitLine  = regexp.MustCompile(`memory: usage \d+kB, limit (\d+kB)`)
+	tableRow   = regexp.MustCompile(`\[ *(\d+)\] +(\d+ .*)`)
+)
+
+// The table counts pages, and most machines' are of this size.
+const pageSize = 4096
+
+// Add takes a line, and reports whether the next one is needed whatever it has.
+func (r *Reader) Add(line unwrap.Line) bool {
+	text := line.Text
+	r.next.InCgroup = r.next.InCgroup || strings.Contains(text, "Memory cgroup out")
+	if _, heading, ok := strings.Cut(text, " uid "); ok && strings.Contains(heading, "total_vm") {
+		r.rssColumn, r.table = 1+slices.Index(strings.Fields(heading), "rss"), map[int]uint64{}
+		return true
+	}
+	if row := tableRow.FindStringSubmatch(text); row != nil && r.table != nil {
+		if cells := strings.Fields(row[2]); r.rssColumn < len(cells) {
+			r.table[int(figures.Number(row[1]))] = figures.Size(cells[r.rssColumn]) * pageSize
+		}
+		return true
+	}
+	if strings.Contains(text, "rejected by pids controller") {
+		r.PidsLine = line.Number
+	} else if found := limitLine.FindStringSubmatch(text); found != nil {
+		r.next.Limit, r.next.InCgroup = figures.Size(found[1]), true
+	} else if found := killedLine.FindStringSubmatch(text); found != nil {
+		r.addKill(line, int(figures.Number(found[1])), found[2])
+	}
+	return false
+}
+
+func (r *Reader) addKill(line unwrap.Line, pid int, name string) {
+	kill := r.next
+	kill.Line, kill.PID, kill.Name = line.Number, pid, name
+	var tabled uint64
+	for _, rss := range r.table {
+		tabled += rss
+	}
+	kill.Others = tabled - r.table[pid]
+	for _, part := range rssPart.FindAllStringSubmatch(line.Text, -1) {
+		kill.Resident += figures.Size(part[1])
+	}
+	if own := r.table[pid]; own > 0 && kill.Resident > 8*own { // pages of 64 KiB, as on some Arm servers
+		kill.Others *= 16
+	}
+	kill.Resident = cmp.Or(kill.Resident, r.table[pid])
+	if len(r.Kills) < 1000 {
+		r.Kills = append(r.Kills, kill)
+	}
+	r.next, r.table = Kill{}, nil
+}

@@ -1,0 +1,83 @@
+package evidence
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxLine is the longest line that is read. A trace folded onto one line has a hundredth of it.
+const MaxLine = 16 << 20
+
+// ErrNotText is returned for binary content.
+var ErrNotText = errors.New("it is no heap dump and no text; if it is in UTF-16 with no byte order mark, add --encoding utf-16le")
+
+// Decoded returns text as UTF-8. A byte order mark decides, or else the encoding, which may be nil.
+func Decoded(text io.Reader, e encoding.Encoding) io.Reader {
+	var otherwise transform.Transformer = transform.Nop
+	if e != nil {
+		otherwise = e.NewDecoder()
+	}
+	return transform.NewReader(text, unicode.BOMOverride(otherwise))
+}
+
+// EachLine calls use with each line, without its end, and with some of the text before it.
+func EachLine(text io.Reader, use func(number int, line, before []byte)) error {
+	const block, kept = 1 << 20, 64 << 10
+	buffer := make([]byte, 0, kept)
+	number, start := 0, 0 // buffer[start:] has not been used
+	for {
+		n, err := text.Read(buffer[len(buffer):cap(buffer)])
+		searched := len(buffer)
+		if buffer = buffer[:len(buffer)+n]; err != nil && start < len(buffer) {
+			buffer = append(buffer, '\n')
+		}
+		for {
+			end := bytes.IndexByte(buffer[searched:], '\n')
+			if end < 0 {
+				break
+			}
+			number++
+			use(number, bytes.TrimSuffix(buffer[start:searched+end], []byte("\r")), buffer[max(0, start-kept):start])
+			searched += end + 1
+			start = searched
+		}
+		// Rotating a log in place leaves a hole, of any size, before its next line.
+		for start < len(buffer) && buffer[start] == 0 {
+			start++
+		}
+		switch {
+		case err == io.EOF:
+			return nil
+		case err != nil:
+			return err
+		case len(buffer)-start > MaxLine:
+			return fmt.Errorf("line %d is longer than %d MiB", number+1, MaxLine>>20)
+		case len(buffer) == cap(buffer):
+			from := max(0, start-kept)
+			if rest := buffer[from:]; 2*len(rest) > cap(buffer) || cap(buffer) < block {
+				buffer = append(make([]byte, 0, max(block, min(2*cap(buffer), MaxLine+block))), rest...)
+			} else {
+				buffer = append(buffer[:0], rest...)
+			}
+			start -= from
+		}
+	}
+}
+
+// looksBinary judges by the start of a file.
+func looksBinary(start []byte) bool {
+	start = bytes.TrimLeft(start, "\x00")
+	controls := 0
+	for _, b := range start {
+		if b < '\t' || b > '\r' && b < ' ' && b != 0x1b {
+			controls++
+		}
+	}
+	return controls > len(start)/20
+}

@@ -1,0 +1,68 @@
+package threads
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+
+	"whyoom/internal/origin"
+)
+
+// A Pool is the threads whose names differ only in their numbers.
+type Pool struct {
+	Name    string `json:"name"` // with N for each number
+	Threads int    `json:"threads"`
+	// Instances counts the different first numbers, where a name has two: pool-N-thread-N.
+	Instances int `json:"instances,omitempty"`
+	// Frame is where most of them are, in the application's code if they are in any.
+	Frame string `json:"frame,omitempty"`
+}
+
+// Pools sorts threads into pools. The zero value is ready.
+type Pools struct{ byName map[string]*pool }
+
+type pool struct {
+	Pool
+	firsts map[string]bool
+	frames map[string]int
+}
+
+var numbers = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f-]{27}|\d+`)
+
+// Add takes a thread and its frames, innermost first.
+func (p *Pools) Add(name string, frames []string) {
+	name = name[:min(len(name), 200)]
+	pattern := numbers.ReplaceAllString(name, "N")
+	if p.byName == nil {
+		p.byName = map[string]*pool{}
+	}
+	if p.byName[pattern] == nil {
+		p.byName[pattern] = &pool{Pool{Name: pattern}, map[string]bool{}, map[string]int{}}
+	}
+	group := p.byName[pattern]
+	group.Threads++
+	if found := numbers.FindAllString(name, 2); len(found) == 2 {
+		group.firsts[found[0]] = true
+	}
+	if len(frames) > 0 {
+		group.frames[frames[origin.OwnFrame(frames)]]++
+	}
+}
+
+// Largest returns the few largest pools of more than one thread.
+func (p *Pools) Largest() (pools []Pool) {
+	const shown = 5
+	for _, group := range p.byName {
+		for _, frame := range slices.Sorted(maps.Keys(group.frames)) {
+			if group.frames[frame] > group.frames[group.Frame] {
+				group.Frame = frame
+			}
+		}
+		if group.Instances = len(group.firsts); group.Threads > 1 {
+			pools = append(pools, group.Pool)
+		}
+	}
+	slices.SortFunc(pools, func(a, b Pool) int { return cmp.Or(cmp.Compare(b.Threads, a.Threads), cmp.Compare(a.Name, b.Name)) })
+	return pools[:min(len(pools), shown)]
+}

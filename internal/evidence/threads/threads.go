@@ -1,0 +1,183 @@
+// Package threads reads thread dumps: jstack's text, and jcmd's JSON and plain text.
+package threads
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"whyoom/internal/evidence/unwrap"
+)
+
+// A Dump is the last thread dump in a file.
+type Dump struct {
+	Line       int    `json:"-"`
+	Format     string `json:"format"`
+	VMVersion  string `json:"vm_version,omitempty"`
+	JVMVersion string `json:"jvm_version,omitempty"`
+	Dumps      int    `json:"dumps"`
+	// Threads includes the VM's and the collector's.
+	Threads    int            `json:"threads"`
+	Virtual    int            `json:"virtual_threads,omitempty"`
+	Carriers   int            `json:"carriers_of_virtual_threads,omitempty"`
+	States     map[string]int `json:"states,omitempty"`
+	Deadlocks  int            `json:"deadlocks"`
+	Deadlocked []string       `json:"deadlocked_threads,omitempty"`
+	Deepest    int            `json:"deepest_stack_frames"`
+	Pools      []Pool         `json:"pools,omitempty"`
+}
+
+// A Reader takes a file's lines.
+type Reader struct {
+	dump       *Dump
+	pools      Pools
+	name       *string // of the thread being read
+	frames     []string
+	inDeadlock bool
+	quiet      int // lines since the last of the dump's
+}
+
+// Triggers are texts with which a dump or a thread starts.
+var Triggers = []string{"Full thread dump", `"threadDump"`, " tid=0x", "Java-level deadlock", `" virtual`}
+
+var (
+	vmVersion    = regexp.MustCompile(`VM \(?(\d[\w.+-]*)`)
+	textThread   = regexp.MustCompile(`^"(.*)" .*\btid=|^#\d+ "(.*)"`)
+	jsonField    = regexp.MustCompile(`^"(runtimeVersion|name|state|virtual)": ?(".*"|true)`)
+	framePattern = regexp.MustCompile(`^(?:at |")?(?:[\w.@-]*\\?/){0,2}([\pL\pN_$./+]+\.[\pL\pN_$<>-]+\()(?:[\w.@+-]*/)?([\pL\pN_$ .:-]*\))`)
+	statePattern = regexp.MustCompile(`^[A-Z_]{3,13}`)
+)
+
+// Between threads there are lists of locks and of addresses.
+const endsAfter = 60
+
+// Add takes a line, and reports whether the next one is needed whatever it has.
+func (r *Reader) Add(line unwrap.Line) bool {
+	text := strings.TrimSpace(line.Text)
+	isJSON := strings.HasPrefix(text, `"threadDump"`)
+	thread := []string(nil)
+	if strings.HasPrefix(text, `"`) || strings.HasPrefix(text, "#") {
+		thread = textThread.FindStringSubmatch(text)
+	}
+	if strings.Contains(text, Triggers[0]) || isJSON || r.dump == nil && thread != nil {
+		r.begin(line, isJSON)
+	}
+	if r.dump == nil {
+		return false
+	}
+	if r.quiet++; r.dump.Format == "json" && r.addJSON(text) || r.addText(text, thread) {
+		r.quiet = 0
+	}
+	return r.quiet < endsAfter
+}
+
+func (r *Reader) begin(line unwrap.Line, isJSON bool) {
+	next := &Dump{Line: line.Number, Format: "text", Dumps: 1, States: map[string]int{}}
+	if r.dump != nil {
+		r.endThread()
+		next.Dumps, next.Deepest = r.dump.Dumps+1, r.dump.Deepest
+	}
+	if found := vmVersion.FindStringSubmatch(line.Text); found != nil {
+		next.VMVersion = found[1]
+	}
+	if isJSON {
+		next.Format = "json"
+	}
+	*r = Reader{dump: next}
+}
+
+func (r *Reader) addText(text string, thread []string) bool {
+	switch state, isState := strings.CutPrefix(text, "java.lang.Thread.State: "); {
+	case thread != nil:
+		if r.startThread(thread[1] + thread[2]); strings.Contains(text, `" virtual`) {
+			r.dump.Virtual++
+		}
+	case isState:
+		r.dump.States[statePattern.FindString(state)]++
+	case strings.HasPrefix(text, "Carrying virtual thread"):
+		r.dump.Carriers++
+	case strings.HasPrefix(text, "Found one Java-level deadlock"):
+		r.endThread()
+		r.dump.Deadlocks, r.inDeadlock = r.dump.Deadlocks+1, true
+	case r.inDeadlock && strings.HasPrefix(text, `"`) && strings.HasSuffix(text, `":`) && len(text) > 2:
+		if name := text[1 : len(text)-2]; !slices.Contains(r.dump.Deadlocked, name) && len(r.dump.Deadlocked) < 1000 {
+			r.dump.Deadlocked = append(r.dump.Deadlocked, name)
+		}
+	case !strings.HasSuffix(strings.TrimRight(text, `",`), ")") || strings.HasPrefix(text, "- "):
+		if text == "" {
+			r.endThread()
+		}
+		return false
+	case r.name != nil:
+		r.addFrame(text)
+	default:
+		return r.inDeadlock
+	}
+	return true
+}
+
+// addFrame counts every frame, and reads only as many as finding the application's takes.
+func (r *Reader) addFrame(text string) {
+	const read = 40
+	frame := ""
+	if len(r.frames) < read {
+		if found := framePattern.FindStringSubmatch(text); found != nil {
+			frame = found[1] + found[2]
+		} else if !strings.HasPrefix(text, "at ") {
+			return
+		}
+	}
+	r.frames = append(r.frames, frame)
+}
+
+func (r *Reader) addJSON(text string) bool {
+	found := jsonField.FindStringSubmatch(text)
+	if found == nil {
+		return strings.HasPrefix(text, `"tid"`) || strings.HasPrefix(text, `"container"`)
+	}
+	var value string
+	_ = json.Unmarshal([]byte(found[2]), &value) // true is no string, and needs no value
+	switch found[1] {
+	case "runtimeVersion":
+		r.dump.JVMVersion = value
+	case "name":
+		r.startThread(value)
+	case "state":
+		r.dump.States[statePattern.FindString(value)]++
+	case "virtual":
+		r.dump.Virtual++
+	}
+	return true
+}
+
+func (r *Reader) startThread(name string) {
+	r.endThread()
+	r.name, r.inDeadlock = &name, false
+	r.dump.Threads++
+}
+
+func (r *Reader) endThread() {
+	if r.name == nil {
+		return
+	}
+	r.dump.Deepest = max(r.dump.Deepest, len(r.frames))
+	frames := slices.DeleteFunc(r.frames, func(frame string) bool { return frame == "" })
+	// JDK 21's JSON does not mark them.
+	if r.dump.Format == "json" && len(r.dump.States) == 0 && slices.ContainsFunc(frames, func(f string) bool { return strings.HasPrefix(f, "java.lang.VirtualThread.run") }) {
+		r.dump.Virtual++
+	}
+	r.pools.Add(cmp.Or(*r.name, "(no name)"), frames)
+	r.name, r.frames = nil, r.frames[:0]
+}
+
+// Dump returns what was read, or nil.
+func (r *Reader) Dump() *Dump {
+	if r.dump != nil {
+		r.endThread()
+		slices.Sort(r.dump.Deadlocked)
+		r.dump.Pools = r.pools.Largest()
+	}
+	return r.dump
+}

@@ -1,0 +1,78 @@
+package unwrap
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// fromJSON returns the text in a line that is one JSON object: its message, then any stack trace.
+func fromJSON(line string) (string, bool) {
+	var record map[string]any
+	if !strings.HasPrefix(line, `{"`) && !strings.HasPrefix(line, `{ "`) || json.Unmarshal([]byte(line), &record) != nil {
+		return line, false
+	}
+	var short, long []string
+	var collect func(value any)
+	collect = func(value any) {
+		switch value := value.(type) {
+		case string:
+			if strings.Contains(strings.TrimSpace(value), "\n") {
+				long = append(long, value)
+			} else if strings.ContainsAny(value, " \t") {
+				short = append(short, value)
+			}
+		case []any:
+			long = append(long, structuredFrames(value))
+		case map[string]any:
+			long = append(long, structuredError(value))
+			for _, key := range slices.Sorted(maps.Keys(value)) {
+				collect(value[key])
+			}
+		}
+	}
+	// Reports such as a pod's status are JSON too, and their readers want the keys.
+	if _, isReport := record["apiVersion"]; isReport || record["threadDump"] != nil {
+		return indent(line), true
+	}
+	if text, ok := record["log"].(string); ok {
+		return text, true
+	}
+	collect(record)
+	return strings.Join(append(short, slices.DeleteFunc(long, func(s string) bool { return s == "" })...), "\n"), true
+}
+
+func indent(document string) string {
+	var indented bytes.Buffer
+	_ = json.Indent(&indented, []byte(document), "", "  ") // it has just been parsed
+	return indented.String()
+}
+
+// structuredError writes the first line of an error that a logger split into fields, as Log4j's and ECS's layouts do.
+func structuredError(fields map[string]any) string {
+	for _, key := range []string{"name", "type", "class", "exception_class", "exceptionType", "className"} {
+		if class, _ := fields[key].(string); strings.HasSuffix(class, "Error") {
+			message, _ := fields["message"].(string)
+			return "Caused by: " + class + ": " + message
+		}
+	}
+	return ""
+}
+
+func structuredFrames(list []any) string {
+	var frames []string
+	for _, item := range list {
+		switch frame := item.(type) {
+		case string:
+			frames = append(frames, frame)
+		case map[string]any:
+			class, _ := frame["class"].(string)
+			method, _ := frame["method"].(string)
+			file, _ := frame["file"].(string)
+			frames = append(frames, "\tat "+class+"."+method+"("+file+")")
+		}
+	}
+	return strings.Join(frames, "\n")
+}
