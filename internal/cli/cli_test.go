@@ -105,7 +105,7 @@ func (s shop) reports(path string) [][]string {
 
 func TestDemo(t *testing.T) {
 	t.Chdir(t.TempDir())
-	want := []string{"a leak (confidence: high)", "static field com.example.Quotes.byTicker -> HashMap with", "mostly com.example.Quote (", "bystander"}
+	want := []string{"a leak; keys that are equal in content, but not by equals() (confidence: high)", "static field com.example.Quotes.byTicker -> HashMap with", "mostly com.example.Quote (", "bystander"}
 	run("demo").mustSay(t, 0, want...)
 	if left, _ := os.ReadDir("."); len(left) > 0 {
 		t.Errorf("the demo left %v", left)

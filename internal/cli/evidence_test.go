@@ -85,6 +85,7 @@ var mixedEvidence = map[string]struct {
 	"untracked": {"memory.max:1073741824\n" + killed("java") + "Native Memory Tracking:\n\nTotal: reserved=2000000KB, committed=400000KB\n" +
 		"-                 Java Heap (reserved=300000KB, committed=300000KB)\n", verdict{"container", "unknown", "does not track"}},
 	"no RAM":         {crashHead + "Memory: 4k page, physical 16000000k(90000k free), swap 0k(0k free)\n", verdict{"native", "limit-too-low", "the machine had"}},
+	"page file":      {crashHead + "# Java VM: OpenJDK 64-Bit Server VM (25.202-b08 mixed mode windows-amd64 )\nMemory: 4k page, physical 16000000k(900000k free), swap 30000000k(7000k free)\n", verdict{"native", "limit-too-low", "Windows could commit"}},
 	"rlimit":         {crashHead + "rlimit: STACK 8192k, CORE 0k, NPROC 4096, NOFILE 4096, AS 4000000k\n" + roomyMachine, verdict{"native", "limit-too-low", "address space"}},
 	"strict commit":  {crashHead + "CommitLimit:  8000000 kB\nCommitted_AS: 7999990 kB\n" + roomyMachine, verdict{"native", "limit-too-low", "commit limit"}},
 	"over-committed": {crashHead + "CommitLimit:  8000000 kB\nCommitted_AS: 19999990 kB\n" + roomyMachine, verdict{"native", "unknown", ""}},
@@ -100,6 +101,11 @@ func TestEvidenceInEveryWrapping(t *testing.T) {
 		"CRI":      prefix("2026-03-01T10:00:00.123456789Z stdout F "),
 		"journald": prefix("Mar 01 10:00:00 box java[77]: "),
 		"compose":  prefix("\x1b[36mshop-1  |\x1b[0m "),
+		"CR":       func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
+		"array":    func(text string) string { return `[{"level":"INFO"},{"message":` + quoted(text) + `}]` },
+		"indented": func(text string) string {
+			return "[\n  {\n    \"message\": " + quoted(text) + ",\n    \"level\": 3\n  }\n]"
+		},
 		"docker": func(text string) string {
 			return eachLine(text, func(line string) string { return `{"log":` + quoted(line+"\n") + `,"stream":"stdout"}` })
 		},
@@ -182,4 +188,26 @@ func TestInspectListsEachKindInAFile(t *testing.T) {
 	runWithInput(text, "inspect", "-").mustSay(t, 0, "standard input: threads", "pool-N-thread-N", "standard input: gc", "shape: rising", "standard input: log")
 	runWithInput([]byte("Exception in thread \"\xd6\xf7\" "+heapError), "-", "--encoding", "gbk").mustSay(t, 0, `thread "主"`)
 	run("inspect", "-", "--encoding", "morse").mustSay(t, 2, "no such encoding")
+}
+
+func TestDockerInspectOnOneLine(t *testing.T) {
+	const report = `[{"Id":"ab","State":{"OOMKilled":%t},"HostConfig":{"Memory":536870912},"Config":{"Env":["JAVA_OPTS=-Xmx512m -Dkey=` + secret + `"]}}]`
+	r := runWithInput(fmt.Appendf(nil, report, true), "-")
+	if r.mustSay(t, 0, "kernel killed", "-Xmx512m leaves 0 B"); strings.Contains(r.out, secret) {
+		t.Errorf("the report shows a property:\n%s", r.out)
+	}
+	runWithInput(fmt.Appendf(nil, report, false), "-").mustSay(t, 0, "No memory failure")
+}
+
+func FuzzText(f *testing.F) {
+	for _, c := range mixedEvidence {
+		f.Add(c.text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, args := range [][]string{{"-"}, {"inspect", "-"}, {"inspect", "-", "--json"}} {
+			if r := runWithInput([]byte(text), args...); r.status > 1 || r.status == 1 && strings.Contains(r.err, "json:") {
+				t.Errorf("%v: %+v", args, r)
+			}
+		}
+	})
 }

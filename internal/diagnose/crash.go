@@ -9,6 +9,9 @@ import (
 
 const fewerMappings = "Map fewer files at a time, since a mapping lasts until its buffer is collected, or raise vm.max_map_count. A larger -Xmx does not help."
 
+// With the usual stack size, this many reserve 2 GiB.
+const threadsThatFillMemory = 2000
+
 // refusalExplained reads, from a crash file, why the system refused the JVM memory.
 func refusalExplained(s scene) (Verdict, bool) {
 	c := s.crash.facts
@@ -16,14 +19,19 @@ func refusalExplained(s scene) (Verdict, bool) {
 		return Verdict{}, false
 	}
 	cause, fix := refusalCause(c)
+	kind, notes := LimitTooLow, s.nativeGrowth()
+	if free := max(c.PhysicalFreeKB, c.MemAvailableKB) << 10; cause == "" && free > 0 {
+		kind, cause = Unexplained, "a limit that the crash file does not show, since the machine had "+words.Bytes(free)+" free"
+		fix = "Check the process's limits (ulimit -d, -v and -u), vm.max_map_count and vm.overcommit_memory. A larger -Xmx makes it worse."
+	}
 	if cause == "" {
 		return Verdict{}, false
 	}
-	notes := s.nativeGrowth()
-	if pools := s.pools(); len(pools) > 0 && pools[0].Threads >= manyThreads {
-		notes = append(notes, "It had "+describePool(pools[0])+", each with a stack.")
+	if pools := s.pools(); len(pools) > 0 && pools[0].Threads >= threadsThatFillMemory {
+		kind, cause, notes = Leak, "the stacks of "+describePool(pools[0]), append(notes, "What refused the request: "+cause+".")
+		fix = poolFix(pools[0]) + " A larger -Xmx makes it worse."
 	}
-	v := s.logged.verdict(LimitTooLow, "Native memory exhausted", cause, fix, notes...)
+	v := s.logged.verdict(kind, "Native memory exhausted", cause, fix, notes...)
 	v.Confidence, v.Evidence[0].Source, v.Evidence[0].Line = Medium, s.crash.path, c.Line
 	return v, true
 }

@@ -78,7 +78,7 @@ func fromGCLog(s scene) (Verdict, bool) {
 		return Verdict{}, false
 	}
 	v := Verdict{Area: area.Heap, Kind: Unexplained, Confidence: Medium, Summary: "Java heap exhausted", Fix: dumpFirst}
-	if !thrown && s.logged == nil {
+	if s.logged == nil && s.gc.OutOfMemoryLines == 0 {
 		v.Summary = "Java heap full, with the collector thrashing"
 	}
 	switch t := s.gc.Trend; {

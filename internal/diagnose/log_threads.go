@@ -14,6 +14,8 @@ import (
 // A pool of this many threads has multiplied. Tomcat's own stops at 200.
 const manyThreads = 250
 
+const manyPools = 20
+
 // noMoreThreads applies when the system refused a thread. The message cannot say which limit that was.
 func noMoreThreads(s scene) (Verdict, bool) {
 	if !s.loggedIn(area.Threads) {
@@ -26,13 +28,10 @@ func noMoreThreads(s scene) (Verdict, bool) {
 	} else if c := s.crash.facts; c != nil && c.Limits["NPROC"] > 0 && uint64(c.Threads) > c.Limits["NPROC"]/2 {
 		limit = fmt.Sprintf("ulimit -u, which is %d for all of the user's processes", c.Limits["NPROC"])
 	}
-	kind, culprit, fix := Unexplained, s.logged.at("threads started"), "Start fewer threads, with one bounded pool."
-	if pools := s.pools(); len(pools) > 0 && (pools[0].Threads >= manyThreads || pools[0].Instances > 20) {
+	kind, culprit, fix := Unexplained, s.logged.at("threads started"), poolFix(threads.Pool{})
+	if pools := s.pools(); len(pools) > 0 && multiplied(pools[0]) {
 		notes = append(notes, "The last of the "+culprit+".")
-		kind, culprit = Leak, describePool(pools[0])
-		if pools[0].Instances > 20 {
-			fix = "Make one pool and share it, or call shutdown() on each when its work is done."
-		}
+		kind, culprit, fix = Leak, describePool(pools[0]), poolFix(pools[0])
 	}
 	return s.logged.verdict(kind, "The system refused another thread", culprit,
 		fix+" If the number is right, raise "+limit+". A larger -Xmx does not help.", notes...), true
@@ -47,6 +46,17 @@ func (s scene) pools() []threads.Pool {
 		return s.crash.facts.Pools
 	}
 	return nil
+}
+
+func multiplied(pool threads.Pool) bool {
+	return pool.Threads >= manyThreads || pool.Instances >= manyPools
+}
+
+func poolFix(pool threads.Pool) string {
+	if pool.Instances >= manyPools {
+		return "Make one pool and share it, or call shutdown() on each when its work is done."
+	}
+	return "Start fewer threads, with one bounded pool."
 }
 
 func describePool(pool threads.Pool) string {

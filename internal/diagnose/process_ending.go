@@ -2,12 +2,10 @@ package diagnose
 
 import (
 	"slices"
-	"strings"
 
 	"whyoom/internal/area"
 	"whyoom/internal/evidence"
 	"whyoom/internal/evidence/ending"
-	"whyoom/internal/words"
 )
 
 func (s scene) crashed() bool {
@@ -52,36 +50,3 @@ func silentCrash(s scene) (Verdict, bool) {
 }
 
 func countsNoKill(t evidence.Text) bool { return t.Cgroup.KillsLine > 0 && t.Cgroup.Kills == 0 }
-
-// noSignOfFailure is what is left. It is sure only of a JVM that is known to have ended well.
-func noSignOfFailure(s scene) (Verdict, bool) {
-	v := Verdict{
-		Area: area.None, Kind: NoFailure, Confidence: Low, Summary: "No memory failure: these files have no message of one",
-		Fix: "Nothing needs fixing on this evidence.",
-	}
-	if s.gc != nil {
-		v.Summary, v.Confidence = "No memory failure: the collector keeps up", Medium
-	}
-	if _, ok := s.endedWith(0); ok {
-		v.Confidence = High
-	}
-	for _, text := range s.Texts {
-		if text.Threads != nil && text.Threads.Deadlocks > 0 {
-			line := words.Plural(text.Threads.Deadlocks, "deadlock") + ", among " + strings.Join(text.Threads.Deadlocked, ", ")
-			v.Evidence = append(v.Evidence, Evidence{"Deadlock", []string{line}, text.Path, text.Threads.Line})
-			v.Fix = "Memory needs no fixing on this evidence, but the deadlock does: take those locks in one order."
-		}
-		if killedOthersOnly(text) {
-			victim := text.Kernel.Kills[0]
-			v.Summary, v.Fix = "No JVM failed: the kernel killed another program for its memory", "If a JVM shares that machine or container, check that both fit."
-			v.Evidence = append(v.Evidence, Evidence{"Kernel", []string{"killed " + victim.Name + ", which had " + words.Bytes(victim.Resident)}, text.Path, victim.Line})
-		}
-		if text.Crash != nil {
-			v.Summary, v.Fix = "No memory failure: the JVM crashed for another reason", "Start from the \"Problematic frame\" in the hs_err file."
-		}
-		if text.Ending != nil {
-			v.Evidence = append(v.Evidence, Evidence{"Ending", []string{text.Ending.String()}, text.Path, 1})
-		}
-	}
-	return v, true
-}

@@ -29,7 +29,7 @@ func (l Log) distress(run *Run, limitKB uint64) (area, how string, line int) {
 	others := 0
 	for _, e := range run.Events {
 		switch futile := e.Before-min(e.After, e.Before) <= e.Before/10; {
-		case e.Traits&(Full|Requested) == Full && futile && e.After > 0:
+		case e.Traits&(Full|Degenerated) != 0 && e.Traits&Requested == 0 && futile && e.After > 0:
 			if streak, others = append(streak, e), 0; len(streak) >= len(longest) {
 				longest = streak
 			}

@@ -39,6 +39,8 @@ const (
 	Requested
 	// LastTryForClasses is the collection that the JVM makes before it fails to load a class.
 	LastTryForClasses
+	// Degenerated is a Shenandoah cycle that had to be finished in a pause.
+	Degenerated
 )
 
 // A Run is the events of one JVM, in order.

@@ -34,7 +34,9 @@ func (r *Reader) addUnified(line unwrap.Line, at int) {
 			e.Traits |= Thorough
 		case kind == "Mark" || kind == "Relocate":
 			r.Collector = "ZGC"
-		case kind == "Init" || kind == "Final" || kind == "Degenerated":
+		case kind == "Degenerated":
+			r.Collector, e.Traits = "Shenandoah", Paused|Thorough|Degenerated
+		case kind == "Init" || kind == "Final":
 			r.Collector = "Shenandoah"
 		case r.Collector == "" && strings.Contains(rest, "(G1 "):
 			r.Collector = "G1"

@@ -47,6 +47,8 @@ type Crash struct {
 	Bits32  bool           `json:"32_bit,omitempty"`
 	Threads int            `json:"java_threads,omitempty"`
 	Pools   []threads.Pool `json:"thread_pools,omitempty"`
+
+	windows bool
 }
 
 // A Reader takes a file's lines.
@@ -83,12 +85,16 @@ var fields = []field{
 	on("#", `^# JRE version:.*?\((\d[\w.+-]{0,60})\) \(build`, func(c *Crash, f []string) { c.Version = f[1] }),
 	on("#", `^# [CVJjv]  ?(\[[\w.+-]{1,80}\]|[\w$.]{1,200})`, func(c *Crash, f []string) { c.Frame = cmp.Or(c.Frame, f[1]) }),
 	on("#", `Java VM:.*(Client VM|-x86 ?\)|-x86,|-arm\)|-i[35]86)`, func(c *Crash, _ []string) { c.Bits32 = true }),
+	on("#", `Java VM:.*windows-`, func(c *Crash, _ []string) { c.windows = true }),
 	on("#", `running with Unscaled Compressed Oops`, func(c *Crash, _ []string) { c.LowHeap = true }),
 	on("", `^[Hh]eap address: .*mode: 32-bit`, func(c *Crash, _ []string) { c.LowHeap = true }),
 	on("Current thread", `: +(?:\w+ "([^"]{0,200})"|(\w+))`, func(c *Crash, f []string) { c.CurrentThread = f[1] + f[2] }),
 	on("", `^(?:Time: .* )?elapsed time: ([\d.]+) seconds`, func(c *Crash, f []string) { c.ElapsedSeconds = figures.Number(f[1]) }),
 	on("Memory:", `physical (\d+[kM]) ?\((\d+[kM]) free\)(?:, swap (\d+k)\((\d+k) free)?`, func(c *Crash, f []string) {
 		c.PhysicalKB, c.PhysicalFreeKB, c.SwapKB, c.SwapFreeKB = kb(f[1]), kb(f[2]), kb(f[3]), kb(f[4])
+		if c.windows && c.SwapKB > 0 { // there "swap" is all that can be committed, RAM included
+			c.PageFileFreeKB = new(c.SwapFreeKB)
+		}
 	}),
 	on("TotalPageFile", `AvailPageFile size (\d+M)`, func(c *Crash, f []string) { c.PageFileFreeKB = new(kb(f[1])) }),
 	on("MemTotal:", `(\d+ kB)`, func(c *Crash, f []string) { c.MemTotalKB = kb(f[1]) }),

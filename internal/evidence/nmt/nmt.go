@@ -42,7 +42,7 @@ var (
 	sizesLine = regexp.MustCompile(`^(?:Total: |-\s+([\w ]{1,40}) \()reserved=(` + size + `)[^,]*, +committed=(` + size + `)(?: ([+-])(` + size + `))?`)
 	countLine = regexp.MustCompile(`^\((classes|threads?) #(\d+)`)
 	siteLine  = regexp.MustCompile(`^\[0x\w+\] ?([\w:<>]{1,100})`)
-	siteSize  = regexp.MustCompile(`^\(malloc=(` + size + `)`)
+	siteSize  = regexp.MustCompile(`^\(+malloc=(` + size + `)`)
 )
 
 const endsAfter = 30

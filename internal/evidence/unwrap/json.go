@@ -11,8 +11,17 @@ import (
 // fromJSON returns the text in a line that is one JSON object: its message, then any stack trace.
 func fromJSON(line string) (string, bool) {
 	var record map[string]any
-	if !strings.HasPrefix(line, `{"`) && !strings.HasPrefix(line, `{ "`) || json.Unmarshal([]byte(line), &record) != nil {
+	switch piece := strings.Trim(line, " ,"); {
+	case strings.HasPrefix(piece, `[{`):
+		return fromArray(line)
+	case strings.HasPrefix(piece, `"`) && strings.Contains(piece, `": "`) && strings.Contains(piece, `\n`): // a member of an indented record
+		if json.Unmarshal([]byte("{"+piece+"}"), &record) != nil {
+			return line, false
+		}
+	case !strings.HasPrefix(piece, `{"`) && !strings.HasPrefix(piece, `{ "`) || json.Unmarshal([]byte(piece), &record) != nil:
 		return line, false
+	default:
+		line = piece
 	}
 	var short, long []string
 	var collect func(value any)
@@ -34,7 +43,7 @@ func fromJSON(line string) (string, bool) {
 		}
 	}
 	// Reports such as a pod's status are JSON too, and their readers want the keys.
-	if _, isReport := record["apiVersion"]; isReport || record["threadDump"] != nil {
+	if _, isReport := record["apiVersion"]; isReport || record["threadDump"] != nil || record["HostConfig"] != nil || record["State"] != nil {
 		return indent(line), true
 	}
 	if text, ok := record["log"].(string); ok {
@@ -42,6 +51,19 @@ func fromJSON(line string) (string, bool) {
 	}
 	collect(record)
 	return strings.Join(append(short, slices.DeleteFunc(long, func(s string) bool { return s == "" })...), "\n"), true
+}
+
+// fromArray puts each record of an exported log on a line of its own.
+func fromArray(line string) (string, bool) {
+	var records []json.RawMessage
+	if json.Unmarshal([]byte(line), &records) != nil {
+		return line, false
+	}
+	var text strings.Builder
+	for _, record := range records {
+		text.WriteString(string(record) + "\n")
+	}
+	return text.String(), true
 }
 
 func indent(document string) string {

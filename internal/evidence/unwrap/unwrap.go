@@ -37,7 +37,7 @@ var (
 		`\[(?:INFO|ERROR|WARNING|java|exec)\] `,                                       // Maven, Ant
 		`(?:\d\d-\d\d [\d:.]{12} +\d+ +\d+ [EWIDF] [\w.]+|[EWIDF]/[\w.]+\( *\d+\)): `, // logcat
 	}, "|") + `)`)
-	unfold = strings.NewReplacer("\r", "\n", "#012", "\n", "#011", "\t", "#015", "", "\u2028", "\n", `\r\n\t`, "\n\t", `\n\t`, "\n\t", `\nCaused`, "\nCaused", "\x00", "")
+	unfold = strings.NewReplacer("#012", "\n", "#011", "\t", "#015", "", "\u2028", "\n", `\r\n\t`, "\n\t", `\n\t`, "\n\t", `\nCaused`, "\nCaused", "\x00", "")
 )
 
 // Lines calls use with each line that a line of a file stands for.
@@ -62,7 +62,9 @@ func lines(line Line, layer int, use func(Line)) {
 		}
 	}
 	text, wrapped := fromJSON(line.Text)
-	if !wrapped && (strings.ContainsAny(text, "\r\\\x00") || strings.Contains(text, "#01") || strings.Contains(text, "\u2028")) {
+	if !wrapped && strings.Contains(text, "\r") {
+		text, wrapped = strings.ReplaceAll(text, "\r", "\n"), true
+	} else if !wrapped && (strings.ContainsAny(text, "\\\x00") || strings.Contains(text, "#01") || strings.Contains(text, "\u2028")) {
 		text = unfold.Replace(text)
 		wrapped = strings.Contains(text, "\n")
 	}

@@ -1,0 +1,63 @@
+package diagnose
+
+import (
+	"fmt"
+	"strings"
+
+	"whyoom/internal/area"
+	"whyoom/internal/evidence"
+	"whyoom/internal/words"
+)
+
+// noSignOfFailure is what is left. It is sure only of a JVM that is known to have ended well.
+func noSignOfFailure(s scene) (Verdict, bool) {
+	v := Verdict{
+		Area: area.None, Kind: NoFailure, Confidence: Low, Summary: "No memory failure: these files have no message of one",
+		Fix: "Nothing needs fixing on this evidence.",
+	}
+	if s.gc != nil {
+		v.Summary, v.Confidence = "No memory failure: the GC log shows no area full", Medium
+	}
+	if _, ok := s.endedWith(0); ok {
+		v.Confidence = High
+	}
+	for _, text := range s.Texts {
+		v = withOtherTrouble(v, text)
+	}
+	if growth := s.nativeGrowth(); growth != nil {
+		v.Evidence = append(v.Evidence, Evidence{"Native", growth, s.nmt.path, s.nmt.facts.Line})
+	}
+	return v, true
+}
+
+// withOtherTrouble adds what a text shows that is no memory failure of the JVM's, or none yet.
+func withOtherTrouble(v Verdict, text evidence.Text) Verdict {
+	note := func(label, line string, at int) {
+		v.Evidence = append(v.Evidence, Evidence{label, []string{line}, text.Path, at})
+	}
+	if dump := text.Threads; dump != nil {
+		if len(dump.Pools) > 0 && multiplied(dump.Pools[0]) && dump.Virtual == 0 {
+			note("Threads", describePool(dump.Pools[0]), dump.Line)
+			v.Fix = "Nothing has failed yet. If that number keeps growing: " + poolFix(dump.Pools[0])
+		}
+		if dump.Deadlocks > 0 {
+			note("Deadlock", words.Plural(dump.Deadlocks, "deadlock")+", among "+strings.Join(dump.Deadlocked, ", "), dump.Line)
+			v.Fix = "Memory needs no fixing on this evidence, but the deadlock does: take those locks in one order."
+		}
+	}
+	if killedOthersOnly(text) {
+		victim := text.Kernel.Kills[0]
+		note("Kernel", fmt.Sprintf("killed %s, which had %s", victim.Name, words.Bytes(victim.Resident)), victim.Line)
+		v.Summary, v.Fix = "No JVM failed: the kernel killed another program for its memory", "If a JVM shares that machine or container, check that both fit."
+	}
+	if text.Crash != nil {
+		v.Summary, v.Fix = "No memory failure: the JVM crashed for an unrelated reason", "Start from the \"Problematic frame\" in the hs_err file."
+		if cause := strings.TrimSpace(text.Crash.Signal + " " + text.Crash.Frame); cause != "" {
+			note("Crash", cause, text.Crash.Line)
+		}
+	}
+	if text.Ending != nil {
+		note("Ending", text.Ending.String(), 1)
+	}
+	return v
+}
