@@ -62,6 +62,14 @@ func threadDump(pools int) string {
 	return dump
 }
 
+func jstatLog(oldPercent float64) string {
+	log := "  S0     S1     E      O      M     CCS    YGC     YGCT    FGC    FGCT     GCT\n"
+	for i := range 6 {
+		log += fmt.Sprintf("  0.00   0.00 100.00  %.2f  95.00  90.00     80    1.200    %d   %d.000   40.000\n", oldPercent, 10+i, 20+i)
+	}
+	return log
+}
+
 var mixedEvidence = map[string]struct {
 	text string
 	want verdict
@@ -84,11 +92,15 @@ var mixedEvidence = map[string]struct {
 	"room":             {"Picked up JAVA_TOOL_OPTIONS: -Xmx512m\nmemory.max:1073741824\n" + killed("java"), verdict{"container", "unknown", ""}},
 	"untracked": {"memory.max:1073741824\n" + killed("java") + "Native Memory Tracking:\n\nTotal: reserved=2000000KB, committed=400000KB\n" +
 		"-                 Java Heap (reserved=300000KB, committed=300000KB)\n", verdict{"container", "unknown", "does not track"}},
-	"no RAM":         {crashHead + "Memory: 4k page, physical 16000000k(90000k free), swap 0k(0k free)\n", verdict{"native", "limit-too-low", "the machine had"}},
-	"page file":      {crashHead + "# Java VM: OpenJDK 64-Bit Server VM (25.202-b08 mixed mode windows-amd64 )\nMemory: 4k page, physical 16000000k(900000k free), swap 30000000k(7000k free)\n", verdict{"native", "limit-too-low", "Windows could commit"}},
-	"rlimit":         {crashHead + "rlimit: STACK 8192k, CORE 0k, NPROC 4096, NOFILE 4096, AS 4000000k\n" + roomyMachine, verdict{"native", "limit-too-low", "address space"}},
-	"strict commit":  {crashHead + "CommitLimit:  8000000 kB\nCommitted_AS: 7999990 kB\n" + roomyMachine, verdict{"native", "limit-too-low", "commit limit"}},
-	"over-committed": {crashHead + "CommitLimit:  8000000 kB\nCommitted_AS: 19999990 kB\n" + roomyMachine, verdict{"native", "unknown", ""}},
+	"no RAM":          {crashHead + "Memory: 4k page, physical 16000000k(90000k free), swap 0k(0k free)\n", verdict{"native", "limit-too-low", "the machine had"}},
+	"page file":       {crashHead + "# Java VM: OpenJDK 64-Bit Server VM (25.202-b08 mixed mode windows-amd64 )\nMemory: 4k page, physical 16000000k(900000k free), swap 30000000k(7000k free)\n", verdict{"native", "limit-too-low", "Windows could commit"}},
+	"low heap":        {strings.Replace(crashHead, "(mmap) failed to map", "(malloc) failed to allocate", 1) + "heap address: 0x0000000080000000, size: 2048 MB, Compressed Oops mode: 32-bit\n" + roomyMachine, verdict{"native", "limit-too-low", "first 4 GB"}},
+	"map count":       {crashHead + "Dynamic libraries:\n" + strings.Repeat("7f00-7f01 rw-p 0 00:00 0\n", 100) + "\n/proc/sys/vm/max_map_count (maximum number of memory map areas): 100\n" + roomyMachine, verdict{"native", "limit-too-low", "100 mappings"}},
+	"jstat":           {jstatLog(99.9), verdict{"heap", "unknown", ""}},
+	"jstat with room": {jstatLog(40), verdict{"none", "none", ""}},
+	"rlimit":          {crashHead + "rlimit: STACK 8192k, CORE 0k, NPROC 4096, NOFILE 4096, AS 4000000k\n" + roomyMachine, verdict{"native", "limit-too-low", "address space"}},
+	"strict commit":   {crashHead + "CommitLimit:  8000000 kB\nCommitted_AS: 7999990 kB\n" + roomyMachine, verdict{"native", "limit-too-low", "commit limit"}},
+	"over-committed":  {crashHead + "CommitLimit:  8000000 kB\nCommitted_AS: 19999990 kB\n" + roomyMachine, verdict{"native", "unknown", ""}},
 }
 
 func TestEvidenceInEveryWrapping(t *testing.T) {
@@ -133,6 +145,11 @@ func folderWith(t *testing.T, files map[string]string) string {
 func TestTheEarliestFailureDecides(t *testing.T) {
 	dir := folderWith(t, map[string]string{"a.log": "2026-03-01 10:05:00 ERROR " + heapError, "b.log": "2026-03-01 10:00:00 ERROR " + threadError})
 	run(dir).mustSay(t, 0, "refused another thread", "Other    OutOfMemoryError: Java heap space")
+}
+
+func TestAnEarlierStackOverflowDoesNotHideTheDump(t *testing.T) {
+	dir := folderWith(t, map[string]string{"log": "java.lang.StackOverflowError\n\tat shop.A.b(A.java:1)\n" + heapError, "dump": string(newShop("shop.Cart", "worker").file)})
+	run(dir).mustSay(t, 0, "Java heap exhausted: a leak", "Other    StackOverflowError")
 }
 
 func TestARotatedSetIsOneLog(t *testing.T) {

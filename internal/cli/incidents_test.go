@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -62,7 +63,8 @@ func fail(t *testing.T, version int, classes, incident string, flags ...string) 
 	if version == 7 {
 		end, limits = "-XX:OnOutOfMemoryError=kill -9 %p", []string{limits[0], "-XX:MaxPermSize=16m", "-XX:+UseSerialGC"}
 	}
-	args := append(append(limits, flags...), "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath="+dump, end, "-cp", classes, "Incidents", incident)
+	// Without -Xbatch a compiler thread may be the one that fails, and then the dump has no failing stack.
+	args := append(append(limits, flags...), "-Xbatch", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath="+dump, end, "-cp", classes, "Incidents", incident)
 	output, _ := testenv.FindJDK(t, version).Command("java", args...).CombinedOutput()
 	if _, err := os.Stat(dump); err != nil {
 		t.Fatalf("the JVM wrote no dump:\n%s", output)
@@ -113,6 +115,12 @@ func TestCutIncidentsStillNameTheHolder(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAFullHeapWithNoFailingStack(t *testing.T) {
+	dump, _ := os.ReadFile(fail(t, 17, compileIncidents(t), "linked-list"))
+	hidden := bytes.ReplaceAll(dump, []byte("java/lang/OutOfMemoryError"), []byte("java/lang/SomethingElseErr"))
+	run(hproftest.Save(t, hidden)).mustSay(t, 0, "Java heap exhausted", "Incidents.audit", "a thread that the dump does not name")
 }
 
 func TestTooManyVirtualThreads(t *testing.T) {

@@ -81,7 +81,7 @@ var wants = map[string]struct{ error, kind, culprit string }{
 	"direct-buffer":    {"irect buffer memory", "unknown", "DirectBuffer.main"},
 	"unsafe":           {"OutOfMemoryError", "unknown", "UnsafeBlocks.main"},
 	"map-failed":       {"Map failed", "unknown", "MapFailed.main"},
-	"native-malloc":    {"Native memory allocation", "limit-too-low", "data is limited"},
+	"native-malloc":    {"Native memory allocation", "limit-too-low", "is limited to"},
 	"tomcat-heap":      {"Java heap space", "leak", "ManagerBase.sessions"},
 	"tomcat-metaspace": {"Metaspace", "leak", `thread "cache-refresher"`},
 	"container-kill":   {"", "unknown", ""},
@@ -112,6 +112,10 @@ func checkTrial(t *testing.T, version int, scenario lab.Scenario, got trial) {
 			t.Errorf("this JDK cannot run it, but: %+v", got)
 		}
 		return
+	}
+	// With malloc failing, the JVM may die before its crash file gets to the limits.
+	if scenario.Name == "native-malloc" && got.Verdict.Kind == "unknown" {
+		want.kind, want.culprit = "unknown", "a request of the JVM's own"
 	}
 	if !scenario.Overflows {
 		want.kind, wantArea = "none", area.None

@@ -55,6 +55,10 @@ func TestRealReportsOfARunningJVM(t *testing.T) {
 				all += output
 			}
 			runWithInput([]byte(all), "-").mustSay(t, 0, "No memory failure", "in 30 pools")
+
+			dump := filepath.Join(t.TempDir(), "dump")
+			kit.Run("jcmd", pid, "GC.heap_dump", dump)
+			runWithInput([]byte(threadError), "-", dump).mustSay(t, 0, "refused another thread", "in 30 pools")
 		})
 	}
 }

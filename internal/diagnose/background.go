@@ -32,23 +32,23 @@ func (s scene) background(v Verdict) (evidence []Evidence) {
 			evidence = append(evidence, Evidence{"Other", []string{strings.TrimSuffix(other.Summary+"; "+other.Culprit, "; ")}, dump.Path, 0})
 		}
 	}
-	return append(evidence, s.otherFailures()...)
+	return append(evidence, s.otherFailures(v)...)
 }
 
 // otherFailures has one line for each further area that failed, so that neither
 // a consequence nor another process's trouble is lost or taken for the cause.
-func (s scene) otherFailures() (evidence []Evidence) {
-	if s.logged == nil {
-		return nil
+func (s scene) otherFailures(v Verdict) (evidence []Evidence) {
+	seen := map[area.ID]bool{v.Area: true, area.Unknown: true}
+	if s.logged != nil {
+		seen[s.logged.Area] = true
 	}
-	seen := map[area.ID]bool{s.logged.Area: true, area.Unknown: true}
 	for _, text := range s.Texts {
 		for _, f := range text.Failures {
-			if seen[f.Area] || f.Nature == area.Aside {
+			if seen[f.Area] || f.Nature == area.Aside || f.Area == area.Container && killedOthersOnly(text) {
 				continue
 			}
 			other := (&logged{f, text.Path}).evidence()
-			if other.Label = "Other"; text.Path == s.logged.path && f.Source == s.logged.Source && f.Line > s.logged.Line {
+			if other.Label = "Other"; s.logged != nil && text.Path == s.logged.path && f.Source == s.logged.Source && f.Line > s.logged.Line {
 				other.Label = "Later"
 			}
 			seen[f.Area], evidence = true, append(evidence, other)

@@ -51,7 +51,7 @@ func refusalCause(c *hserr.Crash) (cause, fix string) {
 	case c.Limits["DATA"] > 0:
 		return "the process's data is limited to " + words.Bytes(c.Limits["DATA"]), "Raise ulimit -d, or lower -Xmx to leave room under it." + orLeak
 	case c.Limits["AS"] > 0:
-		return "the process's address space is limited to " + words.Bytes(c.Limits["AS"]), "Raise ulimit -v, or lower -Xmx to leave room under it." + orLeak
+		return "the process's address space is limited to " + words.Bytes(c.Limits["AS"]), "Raise ulimit -v, or lower -Xmx to leave room under it. Check ulimit -d too, which older JDKs do not record." + orLeak
 	case c.Bits32:
 		return "a 32-bit process has at most 4 GiB of addresses", "Use a 64-bit JVM, or lower -Xmx and -Xss to leave room."
 	// Only strict accounting keeps the total just under the limit. Otherwise it goes past freely.

@@ -3,8 +3,10 @@ package diagnose
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"whyoom/internal/area"
+	"whyoom/internal/evidence/threads"
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
 	"whyoom/internal/holder"
@@ -38,14 +40,15 @@ type Dump struct {
 	Family  Family
 	Virtual VirtualThreads
 	Stopped Stopped
+	Pools   []threads.Pool
 	Direct  Direct
-	// Habit is what the values in the largest holder show, if anything.
-	Habit knownHolder
+	// habit is what the values in the largest holder show, if anything.
+	habit knownHolder
 }
 
 // A Failure is the thread that ran out of memory.
 type Failure struct {
-	Thread string        // "" if its name is lost
+	Thread string        // "" if the dump does not have it
 	Frames []*heap.Frame // innermost first, without the error's constructor
 	// Bystander says that its stack has nothing to do with the largest holder.
 	Bystander bool
@@ -95,9 +98,8 @@ func examine(path string, number int, h *heap.Heap) Dump {
 		d.Limit = 0
 	}
 	d.Stopped, d.Direct = stoppedLoaders(h), directBuffers(h, d.Live)
-	if i := slices.IndexFunc(h.Threads, (*heap.Thread).Failed); i >= 0 {
-		thread := h.Threads[i]
-		d.Failure, d.Family = &Failure{Frames: thread.Frames[1:]}, largestFamily(h)
+	if thread := d.failingThread(h); thread != nil {
+		d.Failure, d.Family = &Failure{Frames: thread.Frames[min(1, len(thread.Frames)):]}, largestFamily(h)
 		if thread.Object != heap.None {
 			d.Failure.Thread = trail.SubjectOf(h, thread.Object).ThreadName()
 			d.Failure.Bystander = len(d.Holders) > 0 && !d.Incomplete && !touches(thread, d.Holders[0])
@@ -106,13 +108,31 @@ func examine(path string, number int, h *heap.Heap) Dump {
 		if d.Virtual = virtualThreads(h); d.share() < dominantShare {
 			d.Holders = holder.Find(h, maxSmallHolders)
 		} else {
-			d.Habit = habitOf(h, d.Holders[0])
+			d.habit = habitOf(h, d.Holders[0])
 		}
 		if fullness, _ := d.fullness(); d.multiplied() && d.Family.Loaders > 1 && fullness < nearlyFull {
 			d.Family.Pin = holder.Why(h, []heap.Object{d.Family.loader})[d.Family.loader]
 		}
+	} else {
+		d.Pools = poolsIn(h) // the JVM writes no dump for want of a thread
 	}
 	return d
+}
+
+// failingThread returns nil if none failed. The JVM leaves its compiler threads
+// out of a dump, so a full heap in a dump that nobody asked for means one of those.
+func (d Dump) failingThread(h *heap.Heap) *heap.Thread {
+	if i := slices.IndexFunc(h.Threads, (*heap.Thread).Failed); i >= 0 {
+		return h.Threads[i]
+	}
+	asks := func(t *heap.Thread) bool {
+		return t.Object != heap.None && h.NameOf(t.Object) == "Attach Listener" ||
+			slices.ContainsFunc(t.Frames, func(f *heap.Frame) bool { return strings.HasPrefix(f.Method, "dumpHeap") })
+	}
+	if fullness, known := d.fullness(); known && fullness >= nearlyFull && !slices.ContainsFunc(h.Threads, asks) {
+		return &heap.Thread{Object: heap.None}
+	}
+	return nil
 }
 
 // touches reports whether a thread was running the holder's code, or had a part of it in hand.

@@ -69,7 +69,7 @@ func (d Dump) blamesBystander() bool {
 }
 
 func (d Dump) errorEvidence() Evidence {
-	lines := []string{"OutOfMemoryError in " + cmp.Or(d.Failure.Thread, "a thread whose name is lost")}
+	lines := []string{"OutOfMemoryError in " + cmp.Or(d.Failure.Thread, "a thread that the dump does not name")}
 	if frame := d.Failure.ownFrame(); frame != nil {
 		lines[0] += ", at " + frame.String()
 	}

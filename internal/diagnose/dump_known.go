@@ -58,7 +58,7 @@ func names(h holder.Holder) (all []string) {
 
 // refine gives a verdict that blames the largest holder the advice for that sort of holder.
 func (d Dump) refine(v Verdict) Verdict {
-	known := d.Habit
+	known := d.habit
 	for _, candidate := range knownHolders {
 		if known.story == "" && slices.ContainsFunc(names(d.Holders[0]), candidate.pattern.MatchString) {
 			known = candidate

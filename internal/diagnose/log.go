@@ -14,6 +14,11 @@ type logged struct {
 	path string
 }
 
+func newLogged(f applog.Failure, path string) *logged {
+	f.Area, f.Nature = placeByFrames(f)
+	return &logged{f, path}
+}
+
 // placeByFrames reads an OutOfMemoryError that has no known message by where it was thrown.
 func placeByFrames(f applog.Failure) (area.ID, area.Nature) {
 	top := ""

@@ -37,13 +37,16 @@ func noMoreThreads(s scene) (Verdict, bool) {
 		fix+" If the number is right, raise "+limit+". A larger -Xmx does not help.", notes...), true
 }
 
-// pools returns the largest pools in a thread dump or a crash file.
+// pools returns the largest pools in a thread dump, a crash file or a heap dump.
 func (s scene) pools() []threads.Pool {
 	if dump := find(s, func(t *evidence.Text) *threads.Dump { return t.Threads }); dump.facts != nil && len(dump.facts.Pools) > 0 {
 		return dump.facts.Pools
 	}
 	if s.crash.facts != nil {
 		return s.crash.facts.Pools
+	}
+	if s.dump != nil {
+		return s.dump.Pools
 	}
 	return nil
 }

@@ -62,8 +62,7 @@ func newScene(incident Incident) scene {
 				continue
 			}
 			if s.logged == nil || precedes(first, s.logged.Failure) {
-				s.logged = &logged{first, text.Path}
-				s.logged.Area, s.logged.Nature = placeByFrames(first)
+				s.logged = newLogged(first, text.Path)
 			}
 		}
 	}
@@ -72,12 +71,25 @@ func newScene(incident Incident) scene {
 			s.dump = &s.Dumps[slices.IndexFunc(s.Dumps, Dump.failed)]
 		}
 	}
+	// A stack overflow ends one task and exhausts nothing, so it cannot be why a dump was written.
+	if s.loggedIn(area.Stack) && s.dump != nil && s.dump.failed() {
+		s.logged = firstOutOfMemory(s.Texts)
+	}
 	s.hints = find(s, func(t *evidence.Text) *applog.Hints {
 		return onlyIf(t.Hints.Redeploys > 0 || t.Hints.BufferLeakLine > 0 || t.Hints.RefusedCommit > 0, &t.Hints)
 	})
 	s.crash = find(s, func(t *evidence.Text) *hserr.Crash { return onlyIf(t.Crash != nil && t.Crash.MemoryFailure, t.Crash) })
 	s.nmt = find(s, func(t *evidence.Text) *nmt.Report { return onlyIf(t.NMT != nil && t.NMT.Enabled, t.NMT) })
 	return s
+}
+
+func firstOutOfMemory(texts []evidence.Text) *logged {
+	for _, text := range texts {
+		if i := slices.IndexFunc(text.Failures, func(f applog.Failure) bool { return f.Error == area.OutOfMemoryError }); i >= 0 {
+			return newLogged(text.Failures[i], text.Path)
+		}
+	}
+	return nil
 }
 
 func (d Dump) failed() bool { return d.Failure != nil }

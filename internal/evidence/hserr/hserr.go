@@ -132,7 +132,9 @@ func (r *Reader) Add(line unwrap.Line) bool {
 		r.section = "between"
 	case strings.HasPrefix(r.section, "Environment"):
 	case strings.HasPrefix(r.section, "Dynamic"):
-		c.Mappings += strings.Count(text[:min(len(text), 17)], "-")
+		if addresses, _, _ := strings.Cut(text, " "); strings.Contains(addresses, "-") {
+			c.Mappings++
+		}
 	case strings.Contains(text, " JavaThread ") && threadPattern.MatchString(text):
 		c.Threads++
 		r.pools.Add(threadPattern.FindStringSubmatch(text)[1], nil)
