@@ -98,6 +98,10 @@ var mixedEvidence = map[string]struct {
 	"map count":       {crashHead + "Dynamic libraries:\n" + strings.Repeat("7f00-7f01 rw-p 0 00:00 0\n", 100) + "\n/proc/sys/vm/max_map_count (maximum number of memory map areas): 100\n" + roomyMachine, verdict{"native", "limit-too-low", "100 mappings"}},
 	"jstat":           {jstatLog(99.9), verdict{"heap", "unknown", ""}},
 	"jstat with room": {jstatLog(40), verdict{"none", "none", ""}},
+	"crash on error":  {"# A fatal error has been detected by the Java Runtime Environment:\n#  fatal error: OutOfMemory encountered: Metaspace\n", verdict{"metaspace", "unknown", ""}},
+	"large bitmap":    {"java.lang.OutOfMemoryError: Failed to allocate a 90000012 byte allocation with 16777216 free bytes\n", verdict{"heap", "huge-allocation", "85.8 MiB"}},
+	"small object":    {"java.lang.OutOfMemoryError: Failed to allocate a 24 byte allocation with 0 free bytes\n", verdict{"heap", "unknown", ""}},
+	"only status 137": {"Containers:\n  app:\n    Last State:     Terminated\n      Reason:       Error\n      Exit Code:    137\n", verdict{"unknown", "unknown", ""}},
 	"rlimit":          {crashHead + "rlimit: STACK 8192k, CORE 0k, NPROC 4096, NOFILE 4096, AS 4000000k\n" + roomyMachine, verdict{"native", "limit-too-low", "address space"}},
 	"strict commit":   {crashHead + "CommitLimit:  8000000 kB\nCommitted_AS: 7999990 kB\n" + roomyMachine, verdict{"native", "limit-too-low", "commit limit"}},
 	"over-committed":  {crashHead + "CommitLimit:  8000000 kB\nCommitted_AS: 19999990 kB\n" + roomyMachine, verdict{"native", "unknown", ""}},
@@ -150,6 +154,25 @@ func TestTheEarliestFailureDecides(t *testing.T) {
 func TestAnEarlierStackOverflowDoesNotHideTheDump(t *testing.T) {
 	dir := folderWith(t, map[string]string{"log": "java.lang.StackOverflowError\n\tat shop.A.b(A.java:1)\n" + heapError, "dump": string(newShop("shop.Cart", "worker").file)})
 	run(dir).mustSay(t, 0, "Java heap exhausted: a leak", "Other    StackOverflowError")
+}
+
+func TestInterleavedProcessesKeepTheirOwnFrames(t *testing.T) {
+	log := "b_1  | java.lang.OutOfMemoryError: Java heap space\na_1  | \tat a.A.a(A.java:1)\nb_1  | \tat b.B.b(B.java:1)\n"
+	runWithInput([]byte(log), "-").mustSay(t, 0, "heap space, at b.B.b")
+}
+
+func TestTheKilledContainerOfAPod(t *testing.T) {
+	const compact = `{"apiVersion":"v1","spec":{"containers":[{"name":"proxy","resources":{"limits":{"memory":"128Mi"}}},` +
+		`{"env":[{"name":"JAVA_OPTS","value":"-Xmx2g"}],"name":"app","resources":{"limits":{"memory":"2Gi"},"requests":{"memory":"1Gi"}}}]},` +
+		`"status":{"containerStatuses":[{"lastState":{"terminated":{"reason":"OOMKilled"}},"name":"app","restartCount":4},{"name":"proxy"}]}}`
+	const yaml = "spec:\n  containers:\n  - name: proxy\n    resources:\n      limits:\n        memory: 128Mi\n" +
+		"  - env:\n    - name: JAVA_OPTS\n      value: -Xmx2g\n    name: app\n    resources:\n      limits:\n        memory: 2Gi\n" +
+		"status:\n  containerStatuses:\n  - lastState:\n      terminated:\n        reason: OOMKilled\n    name: app\n  - name: proxy\n"
+	var indented bytes.Buffer
+	json.Indent(&indented, []byte(compact), "", "    ")
+	for _, pod := range []string{compact, indented.String(), yaml} {
+		runWithInput([]byte(pod), "-").mustSay(t, 0, "may use 2.00 GiB", "-Xmx2g leaves 0 B")
+	}
 }
 
 func TestARotatedSetIsOneLog(t *testing.T) {

@@ -19,7 +19,7 @@ type rule[T any] func(T) (Verdict, bool)
 var (
 	sceneRules = []rule[scene]{
 		containerKill, refusedToStart, tooLong, stackOverflow, noMoreThreads, directMemory, nativeMemory, codeCache,
-		fromDump, redeployed, generatedClasses, fromGCLog, oneLargeBuffer, loggedOnly, thrashingInJstat, silentCrash, noSignOfFailure,
+		fromDump, redeployed, generatedClasses, fromGCLog, oneLargeBuffer, oneLargeOnAndroid, loggedOnly, thrashingInJstat, silentCrash, noSignOfFailure,
 	}
 	dumpRules = []rule[Dump]{noFailure, fragment, classMetadata, manyVirtualThreads, hugeAllocation, diffuse, backlog, requestData, leak}
 )

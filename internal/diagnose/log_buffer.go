@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"whyoom/internal/area"
+	"whyoom/internal/evidence/figures"
 	"whyoom/internal/origin"
+	"whyoom/internal/words"
 )
 
 var (
@@ -14,6 +16,22 @@ var (
 	allocates   = regexp.MustCompile(`\.\w*[aA]llocate\w*\(`)
 	readsLength = regexp.MustCompile(`(?i)\.(read|receive|decode)\w*\(`)
 )
+
+var androidRequest = regexp.MustCompile(`allocate a (\d+) byte allocation`)
+
+// oneLargeOnAndroid applies when the message gives a size that is much of any app's heap.
+func oneLargeOnAndroid(s scene) (Verdict, bool) {
+	const large = 32 << 20
+	if !s.loggedIn(area.Heap) {
+		return Verdict{}, false
+	}
+	found := androidRequest.FindStringSubmatch(s.logged.Said)
+	if found == nil || figures.Size(found[1]) < large {
+		return Verdict{}, false
+	}
+	return s.logged.verdict(HugeAllocation, "Java heap exhausted: one huge allocation", s.logged.at("one allocation of "+words.Bytes(figures.Size(found[1]))),
+		"Check the size that this code asks for. Decode a bitmap at the size it is shown, and stream other data."), true
+}
 
 // oneLargeBuffer applies when every failure is in one buffer that is as large as its data.
 // In a heap that is really full, threads fail all over the program.

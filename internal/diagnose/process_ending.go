@@ -38,15 +38,27 @@ func silentCrash(s scene) (Verdict, bool) {
 			Next:     []string{"whyoom", "explain", string(area.NativeStack)},
 		}, true
 	}
-	if text, ok := s.endedWith(ending.Killed); ok && !slices.ContainsFunc(s.Texts, countsNoKill) {
-		return Verdict{
-			Area: area.Unknown, Kind: Unexplained, Confidence: Low, Summary: "Something killed the JVM, perhaps the kernel for its memory",
-			Fix:      "Look for \"Killed process\" in the output of `dmesg` or `journalctl -k`, and give whyoom those lines.",
-			Evidence: []Evidence{{"Ending", []string{text.Ending.String() + ", which a person or a supervisor can send too."}, text.Path, 1}},
-			Next:     []string{"whyoom", "explain", string(area.Container)},
-		}, true
+	if slices.ContainsFunc(s.Texts, countsNoKill) {
+		return Verdict{}, false
+	}
+	if text, ok := s.endedWith(ending.Killed); ok {
+		return killedByUnknown(text.Ending.String(), text.Path, 1), true
+	}
+	for _, text := range s.Texts {
+		if text.Container != nil && text.Container.ExitCode == ending.Killed {
+			return killedByUnknown("The container ended with status 137 (SIGKILL) and is not marked OOMKilled", text.Path, text.Container.Line), true
+		}
 	}
 	return Verdict{}, false
+}
+
+func killedByUnknown(what, path string, line int) Verdict {
+	return Verdict{
+		Area: area.Unknown, Kind: Unexplained, Confidence: Low, Summary: "Something killed the JVM, perhaps the kernel for its memory",
+		Fix:      "Look for \"Killed process\" in the output of `dmesg` or `journalctl -k`, and give whyoom those lines.",
+		Evidence: []Evidence{{"Ending", []string{what + ".", "A person, a supervisor or a failed liveness probe can send that signal too."}, path, line}},
+		Next:     []string{"whyoom", "explain", string(area.Container)},
+	}
 }
 
 func countsNoKill(t evidence.Text) bool { return t.Cgroup.KillsLine > 0 && t.Cgroup.Kills == 0 }

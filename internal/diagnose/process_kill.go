@@ -70,6 +70,7 @@ func containerKill(s scene) (Verdict, bool) {
 	if k.machineWide {
 		v.Culprit = "the machine's memory, which the JVM shares with other processes"
 		v.Fix = "Lower -Xmx or move other processes away, so that all of them fit, or add memory."
+		v.Evidence = append(v.Evidence, Evidence{"Culprit", []string{v.Culprit}, k.evidence[0].Source, 0})
 		return v, true
 	}
 	return s.accountFor(k, v), true

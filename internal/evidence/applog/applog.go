@@ -30,9 +30,11 @@ type Reader struct {
 	// Earlier returns the lines before the current one, latest last, for times and for traces' enclosing frames.
 	Earlier func() []string
 
-	failures []Failure
-	trace    *[]string // that frames are being added to
-	patience int       // lines that may still come before its next frame
+	failures  []Failure
+	trace     *[]string // that frames are being added to
+	patience  int       // lines that may still come before its next frame
+	source    string    // whose trace it is
+	strangers int       // lines of other processes since its last
 }
 
 const (
@@ -41,10 +43,14 @@ const (
 	maxFrames   = 4096
 	// PowerShell puts a notice between an error and its frames, and other threads log too.
 	firstFrameWithin = 8
+	maxStrangers     = 200
 )
 
 // Triggers are texts of which each line that matters has one.
-var Triggers = append(area.Keywords(), hintTriggers...)
+var Triggers = slices.Concat(area.Keywords(), hintTriggers, []string{crashedOnError})
+
+// crashedOnError is how -XX:+CrashOnOutOfMemoryError gives the message.
+const crashedOnError = "OutOfMemory encountered"
 
 var (
 	// A frame's module and loader, as in "java.base/" or "app//", are left out.
@@ -57,14 +63,17 @@ var (
 
 // Add takes a line, and reports whether the next one is needed whatever it has.
 func (r *Reader) Add(line unwrap.Line) bool {
-	text := line.Text
+	text := strings.Replace(line.Text, crashedOnError, area.OutOfMemoryError, 1)
 	if match, ok := area.MatchLine(text); ok {
 		r.Hints.noteStackSize(text)
 		r.addFailure(match, line)
 	} else if trace := r.Hints.add(line); trace != nil {
-		r.trace, r.patience = trace, firstFrameWithin
-	} else if r.trace != nil {
+		r.trace, r.patience, r.source = trace, firstFrameWithin, line.Source
+	} else if r.trace != nil && line.Source == r.source {
+		r.strangers = 0
 		r.continueTrace(text)
+	} else if r.strangers++; r.strangers > maxStrangers {
+		r.trace, r.strangers = nil, 0
 	}
 	return r.trace != nil
 }
@@ -91,7 +100,8 @@ func (r *Reader) addFailure(match area.Match, line unwrap.Line) {
 		}
 	}
 	r.failures = append(r.failures, failure)
-	r.trace, r.patience = &r.failures[len(r.failures)-1].Frames, firstFrameWithin
+	r.trace, r.patience, r.source = &r.failures[len(r.failures)-1].Frames, firstFrameWithin, line.Source
+	r.strangers = 0
 	addFrames(r.trace, line.Text) // a trace may be folded onto one line
 }
 

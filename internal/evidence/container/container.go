@@ -25,8 +25,6 @@ type Status struct {
 	ExitCode int    `json:"exit_code,omitempty"`
 	Restarts int    `json:"restarts,omitempty"`
 	Limit    uint64 `json:"limit_bytes,omitempty"`
-
-	lastKey string
 }
 
 // A Reader takes a file's lines.
@@ -56,6 +54,9 @@ func (r *Reader) Add(line unwrap.Line) bool {
 	}
 	found := keyLine.FindStringSubmatch(line.Text)
 	if r.quiet++; found == nil {
+		if indent := strings.IndexByte(line.Text, '{'); strings.TrimSpace(line.Text) == "{" && indent < r.listIndent { // JSON's next item
+			r.current = nil
+		}
 		if strings.Contains(line.Text, " OOMKilled ") && strings.Contains(line.Text, "/") { // a row of `kubectl get pods`
 			r.container().OOMKilled, r.current.Line, r.source = true, line.Number, "kubernetes"
 		}
@@ -99,17 +100,16 @@ func (r *Reader) follow(indent int, key, value string, startsItem bool) {
 	case indent < r.listIndent:
 		r.listIndent = 0
 	case indent != r.listIndent || r.listIndent == 0:
-	case key == "name":
-		r.container().Name = value
 	case indent == len("  ") && value == "" && !startsItem: // describe heads each with its name
 		r.current = nil
 		r.container().Name = key
 	default:
-		// JSON and YAML sort an item's keys, so one that sorts before the last starts another.
-		if r.current != nil && (startsItem || key < r.current.lastKey) {
+		if startsItem {
 			r.current = nil
 		}
-		r.container().lastKey = key
+		if key == "name" {
+			r.container().Name = value
+		}
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 type Flags map[string]string
 
 // Triggers are texts of which such a line has one. -Xmx alone is too short for one.
-var Triggers = []string{"-XX:Max", "-XX:Reserved", "-XX:+DisableExp", "JAVA_OPTS", "_OPTIONS", "jvm_args", "java -X", "argument: -X"}
+var Triggers = []string{"-XX:Max", "-XX:Reserved", "-XX:+DisableExp", "JAVA_OPTS", "_OPTIONS", "jvm_args", "java -X", "argument: -X", `": "-X`, "value: -X"}
 
 var pattern = regexp.MustCompile(`(?:^|[\s"'=:,\[])(?:(-Xm[xs]|-Xss)|(-XX:(?:Max(?:HeapSize|RAMPercentage|MetaspaceSize|PermSize|DirectMemorySize)|ReservedCodeCacheSize))=)(\d{1,15}(?:\.\d+)?[kKmMgGtT]?)\b|(-XX:\+DisableExplicitGC)`)
 
