@@ -159,6 +159,7 @@ func TestAnEarlierStackOverflowDoesNotHideTheDump(t *testing.T) {
 func TestInterleavedProcessesKeepTheirOwnFrames(t *testing.T) {
 	log := "b_1  | java.lang.OutOfMemoryError: Java heap space\na_1  | \tat a.A.a(A.java:1)\nb_1  | \tat b.B.b(B.java:1)\n"
 	runWithInput([]byte(log), "-").mustSay(t, 0, "heap space, at b.B.b")
+	runWithInput([]byte("a_1  | java.lang.OutOfMemoryError: Metaspace\n"+log), "-").mustSay(t, 0, "Metaspace exhausted", "Other    OutOfMemoryError: Java heap")
 }
 
 func TestTheKilledContainerOfAPod(t *testing.T) {
@@ -216,7 +217,7 @@ func TestNothingReadableIsAnError(t *testing.T) {
 		nested = gzipped(nested)
 	}
 	for reason, content := range map[string][]byte{
-		"it is empty": nil, "zip archive is damaged": []byte("PK\x03\x04 and so on"), "gzip header is damaged": {0x1f, 0x8b, 0},
+		"it is empty": nil, "no log or report": []byte("milk\neggs\n"), "zip archive is damaged": []byte("PK\x03\x04 and so on"), "gzip header is damaged": {0x1f, 0x8b, 0},
 		"more than 6 layers": nested, "longer than 16 MiB": bytes.Repeat([]byte("x"), 20<<20), "compressed with xz": []byte("\xfd7zXZ"),
 	} {
 		runWithInput(content, "-").mustSay(t, 1, reason)

@@ -55,6 +55,9 @@ func TestUsualCausesAndTheirLookAlikes(t *testing.T) {
 			if report := run(java.Dir).out; !regexp.MustCompile(want).MatchString(report) {
 				t.Errorf("no match for %s in:\n%s\n%.600s", want, report, output)
 			}
+			if name == "direct" {
+				run(filepath.Join(java.Dir, "asked.hprof")).mustSay(t, 0, "Direct memory is at its limit of 20.0 MiB", "Libraries.frames")
+			}
 		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"whyoom/internal/area"
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
 	"whyoom/internal/holder"
@@ -15,6 +16,7 @@ import (
 type Direct struct {
 	Buffers  int
 	Capacity uint64
+	Limit    uint64      // 0 if unknown
 	Owner    trail.Trail // of the largest share
 	Share    float64     // an estimate, from a sample
 }
@@ -34,7 +36,7 @@ func counterIn(h *heap.Heap, class string, names ...string) uint64 {
 // directBuffers skips the work where the JDK's and Netty's counters show little in use.
 func directBuffers(h *heap.Heap, live uint64) (d Direct) {
 	used := counterIn(h, "java.nio.Bits", "TOTAL_CAPACITY", "totalCapacity") + counterIn(h, "io.netty.util.internal.PlatformDependent", "DIRECT_MEMORY_COUNTER")
-	if limit := counterIn(h, "java.nio.Bits", "MAX_MEMORY", "maxMemory"); used < idleHeap || used < min(live/4, limit/2) {
+	if d.Limit = counterIn(h, "java.nio.Bits", "MAX_MEMORY", "maxMemory"); used < idleHeap || used < min(live/4, d.Limit/2) {
 		return d
 	}
 	type buffer struct {
@@ -79,6 +81,23 @@ func directBuffers(h *heap.Heap, live uint64) (d Direct) {
 		}
 	}
 	return d
+}
+
+const releaseBuffers = "Release these buffers when they are finished with, or bound their number. Raise -XX:MaxDirectMemorySize only if all are needed at once."
+
+// directFull applies to a dump that somebody asked for, since the JVM writes none when direct memory runs out.
+func directFull(d Dump) (Verdict, bool) {
+	if d.failed() || d.Direct.Limit == 0 || d.Direct.Capacity < d.Direct.Limit/100*95 {
+		return Verdict{}, false
+	}
+	v := Verdict{
+		Area: area.Direct, Kind: Unexplained, Confidence: Medium, Fix: releaseBuffers,
+		Summary: "Direct memory is at its limit of " + words.Bytes(d.Direct.Limit), Next: []string{"whyoom", "explain", string(area.Direct)},
+	}
+	if d.Direct.Share >= 0.5 {
+		v.Kind, v.Culprit = Leak, pinName(d.Direct.Owner)
+	}
+	return v, true
 }
 
 func (d Dump) directEvidence() Evidence {

@@ -42,8 +42,7 @@ func directMemory(s scene) (Verdict, bool) {
 			append(notes, "Netty's leak detector reported them at "+place(s.hints.path, hints.BufferLeakLine)+".")...), true
 	}
 	if s.dump != nil && s.dump.Direct.Share >= 0.5 && kind == Unexplained {
-		return s.logged.verdict(Leak, "Direct memory exhausted: buffers are kept", pinName(s.dump.Direct.Owner),
-			"Release these buffers when they are finished with, or bound their number. Raise "+flag+" only if all are needed at once.", notes...), true
+		return s.logged.verdict(Leak, "Direct memory exhausted: buffers are kept", pinName(s.dump.Direct.Owner), releaseBuffers, notes...), true
 	}
 	if _, disabled := s.flags["-XX:+DisableExplicitGC"]; disabled {
 		fix = "Remove -XX:+DisableExplicitGC, which stops the JVM from freeing unused direct buffers when it needs room. " + fix

@@ -61,7 +61,7 @@ func newScene(incident Incident) scene {
 			if first.Area == area.Container && killedOthersOnly(text) {
 				continue
 			}
-			if s.logged == nil || precedes(first, s.logged.Failure) {
+			if s.logged == nil || precedes(logged{first, text.Path}, *s.logged) {
 				s.logged = newLogged(first, text.Path)
 			}
 		}
@@ -97,12 +97,14 @@ func (d Dump) failed() bool { return d.Failure != nil }
 func (s scene) loggedIn(id area.ID) bool { return s.logged != nil && s.logged.Area == id }
 
 // precedes orders failures by time where they have one, and else by how much they tell.
-func precedes(a, b applog.Failure) bool {
+func precedes(a, b logged) bool {
 	switch {
 	case (a.Nature == area.Aside) != (b.Nature == area.Aside):
 		return b.Nature == area.Aside
 	case a.Area != b.Area && (a.Time.Earlier(b.Time) || b.Time.Earlier(a.Time)):
 		return a.Time.Earlier(b.Time)
+	case a.Area != b.Area && a.path == b.path:
+		return a.Line < b.Line
 	}
 	return len(a.Frames) > 0 && len(b.Frames) == 0
 }

@@ -4,17 +4,13 @@
 package evidence
 
 import (
-	"bufio"
 	"bytes"
-	"io"
 	"maps"
 	"math/bits"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-
-	"golang.org/x/text/encoding"
 
 	"whyoom/internal/evidence/applog"
 	"whyoom/internal/evidence/cgroup"
@@ -173,15 +169,4 @@ func (s *Scanner) Text() Text {
 		}
 	}
 	return t
-}
-
-// Read reads one file's content. With an error, it still returns what came before that.
-func Read(path string, content io.Reader, e encoding.Encoding) (Text, error) {
-	text := bufio.NewReader(Decoded(content, e))
-	if start, _ := text.Peek(1024); looksBinary(start) {
-		return Text{}, ErrNotText
-	}
-	s := NewScanner(path)
-	err := EachLine(text, func(number int, line, before []byte) { s.Add(number, line, before) })
-	return s.Text(), err
 }

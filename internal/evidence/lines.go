@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 
@@ -13,9 +12,6 @@ import (
 
 // MaxLine is the longest line that is read. A trace folded onto one line has a hundredth of it.
 const MaxLine = 16 << 20
-
-// ErrNotText is returned for binary content.
-var ErrNotText = errors.New("it is no heap dump and no text; if it is in UTF-16 with no byte order mark, add --encoding utf-16le")
 
 // Decoded returns text as UTF-8. A byte order mark decides, or else the encoding, which may be nil.
 func Decoded(text io.Reader, e encoding.Encoding) io.Reader {
@@ -68,16 +64,4 @@ func EachLine(text io.Reader, use func(number int, line, before []byte)) error {
 			start -= from
 		}
 	}
-}
-
-// looksBinary judges by the start of a file.
-func looksBinary(start []byte) bool {
-	start = bytes.TrimLeft(start, "\x00")
-	controls := 0
-	for _, b := range start {
-		if b < '\t' || b > '\r' && b < ' ' && b != 0x1b {
-			controls++
-		}
-	}
-	return controls > len(start)/20
 }

@@ -1,0 +1,50 @@
+package evidence
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+
+	"golang.org/x/text/encoding"
+)
+
+var (
+	errNotText = errors.New("it is no heap dump and no text; if it is in UTF-16 with no byte order mark, add --encoding utf-16le")
+	errUnknown = errors.New("it is text, but no log or report that whyoom knows")
+
+	// A log with no failure is evidence too. Other text must not pass for that.
+	logName  = regexp.MustCompile(`(?i)\.(log|out)\b[^/\\]*$`)
+	logMarks = regexp.MustCompile(`\d:\d\d|\b(INFO|WARN|DEBUG|ERROR|JVM|JDK)|[Jj]ava|JAVA|Exception|Error\b|-XX:|"(level|msg|message)"`)
+)
+
+// Read reads one file's content. With an error, it still returns what came before that.
+func Read(path string, content io.Reader, e encoding.Encoding) (Text, error) {
+	const sampled = 16 << 10
+	lines := bufio.NewReaderSize(Decoded(content, e), sampled)
+	start, _ := lines.Peek(sampled)
+	if looksBinary(start[:min(len(start), 1024)]) {
+		return Text{}, errNotText
+	}
+	isLog := logName.MatchString(path) || logMarks.Match(start)
+	s := NewScanner(path)
+	err := EachLine(lines, func(number int, line, before []byte) { s.Add(number, line, before) })
+	text := s.Text()
+	if err == nil && !isLog && !text.Telling() && len(text.Flags) == 0 {
+		err = errUnknown
+	}
+	return text, err
+}
+
+// looksBinary judges by the start of a file.
+func looksBinary(start []byte) bool {
+	start = bytes.TrimLeft(start, "\x00")
+	controls := 0
+	for _, b := range start {
+		if b < '\t' || b > '\r' && b < ' ' && b != 0x1b {
+			controls++
+		}
+	}
+	return controls > len(start)/20
+}
