@@ -47,8 +47,14 @@ const (
 	bufferError = "java.lang.OutOfMemoryError: Java heap space\n\tat java.io.ByteArrayOutputStream.grow(B.java:1)\n\tat shop.Upload.keep(Upload.java:3)\n"
 	crashHead   = "# There is insufficient memory for the Java Runtime Environment to continue.\n" +
 		"# Native memory allocation (mmap) failed to map 65536 bytes for committing reserved memory.\n---------------  S Y S T E M  ---------------\n"
+	classError   = "java.lang.OutOfMemoryError: Metaspace\n\tat java.lang.ClassLoader.defineClass1(Native Method)\n"
+	leftBehind   = "WARNING: The web application [shop] appears to have started a thread named [sweeper] but has failed to stop it.\n"
 	roomyMachine = "Memory: 4k page, physical 16000000k(9000000k free), swap 0k(0k free)\n"
 )
+
+func directError(limitMiB int) string {
+	return fmt.Sprintf("java.lang.OutOfMemoryError: Cannot reserve 8192 bytes of direct buffer memory (allocated: %d, limit: %[1]d)\n", limitMiB<<20)
+}
 
 func killed(name string) string {
 	return "[91.1] Memory cgroup out of memory: Killed process 77 (" + name + ") total-vm:4000000kB, anon-rss:1040000kB, file-rss:0kB, shmem-rss:0kB\n"
@@ -92,19 +98,26 @@ var mixedEvidence = map[string]struct {
 	"room":             {"Picked up JAVA_TOOL_OPTIONS: -Xmx512m\nmemory.max:1073741824\n" + killed("java"), verdict{"container", "unknown", ""}},
 	"untracked": {"memory.max:1073741824\n" + killed("java") + "Native Memory Tracking:\n\nTotal: reserved=2000000KB, committed=400000KB\n" +
 		"-                 Java Heap (reserved=300000KB, committed=300000KB)\n", verdict{"container", "unknown", "does not track"}},
-	"no RAM":          {crashHead + "Memory: 4k page, physical 16000000k(90000k free), swap 0k(0k free)\n", verdict{"native", "limit-too-low", "the machine had"}},
-	"page file":       {crashHead + "# Java VM: OpenJDK 64-Bit Server VM (25.202-b08 mixed mode windows-amd64 )\nMemory: 4k page, physical 16000000k(900000k free), swap 30000000k(7000k free)\n", verdict{"native", "limit-too-low", "Windows could commit"}},
-	"low heap":        {strings.Replace(crashHead, "(mmap) failed to map", "(malloc) failed to allocate", 1) + "heap address: 0x0000000080000000, size: 2048 MB, Compressed Oops mode: 32-bit\n" + roomyMachine, verdict{"native", "limit-too-low", "first 4 GB"}},
-	"map count":       {crashHead + "Dynamic libraries:\n" + strings.Repeat("7f00-7f01 rw-p 0 00:00 0\n", 100) + "\n/proc/sys/vm/max_map_count (maximum number of memory map areas): 100\n" + roomyMachine, verdict{"native", "limit-too-low", "100 mappings"}},
-	"jstat":           {jstatLog(99.9), verdict{"heap", "unknown", ""}},
-	"jstat with room": {jstatLog(40), verdict{"none", "none", ""}},
-	"crash on error":  {"# A fatal error has been detected by the Java Runtime Environment:\n#  fatal error: OutOfMemory encountered: Metaspace\n", verdict{"metaspace", "unknown", ""}},
-	"large bitmap":    {"java.lang.OutOfMemoryError: Failed to allocate a 90000012 byte allocation with 16777216 free bytes\n", verdict{"heap", "huge-allocation", "85.8 MiB"}},
-	"small object":    {"java.lang.OutOfMemoryError: Failed to allocate a 24 byte allocation with 0 free bytes\n", verdict{"heap", "unknown", ""}},
-	"only status 137": {"Containers:\n  app:\n    Last State:     Terminated\n      Reason:       Error\n      Exit Code:    137\n", verdict{"unknown", "unknown", ""}},
-	"rlimit":          {crashHead + "rlimit: STACK 8192k, CORE 0k, NPROC 4096, NOFILE 4096, AS 4000000k\n" + roomyMachine, verdict{"native", "limit-too-low", "address space"}},
-	"strict commit":   {crashHead + "CommitLimit:  8000000 kB\nCommitted_AS: 7999990 kB\n" + roomyMachine, verdict{"native", "limit-too-low", "commit limit"}},
-	"over-committed":  {crashHead + "CommitLimit:  8000000 kB\nCommitted_AS: 19999990 kB\n" + roomyMachine, verdict{"native", "unknown", ""}},
+	"no RAM":            {crashHead + "Memory: 4k page, physical 16000000k(90000k free), swap 0k(0k free)\n", verdict{"native", "limit-too-low", "the machine had"}},
+	"page file":         {crashHead + "# Java VM: OpenJDK 64-Bit Server VM (25.202-b08 mixed mode windows-amd64 )\nMemory: 4k page, physical 16000000k(900000k free), swap 30000000k(7000k free)\n", verdict{"native", "limit-too-low", "Windows could commit"}},
+	"low heap":          {strings.Replace(crashHead, "(mmap) failed to map", "(malloc) failed to allocate", 1) + "heap address: 0x0000000080000000, size: 2048 MB, Compressed Oops mode: 32-bit\n" + roomyMachine, verdict{"native", "limit-too-low", "first 4 GB"}},
+	"map count":         {crashHead + "Dynamic libraries:\n" + strings.Repeat("7f00-7f01 rw-p 0 00:00 0\n", 100) + "\n/proc/sys/vm/max_map_count (maximum number of memory map areas): 100\n" + roomyMachine, verdict{"native", "limit-too-low", "100 mappings"}},
+	"jstat":             {jstatLog(99.9), verdict{"heap", "unknown", ""}},
+	"jstat with room":   {jstatLog(40), verdict{"none", "none", ""}},
+	"crash on error":    {"# A fatal error has been detected by the Java Runtime Environment:\n#  fatal error: OutOfMemory encountered: Metaspace\n", verdict{"metaspace", "unknown", ""}},
+	"large bitmap":      {"java.lang.OutOfMemoryError: Failed to allocate a 90000012 byte allocation with 16777216 free bytes\n", verdict{"heap", "huge-allocation", "85.8 MiB"}},
+	"small object":      {"java.lang.OutOfMemoryError: Failed to allocate a 24 byte allocation with 0 free bytes\n", verdict{"heap", "unknown", ""}},
+	"only status 137":   {"Containers:\n  app:\n    Last State:     Terminated\n      Reason:       Error\n      Exit Code:    137\n", verdict{"unknown", "unknown", ""}},
+	"generated":         {classError + "\tat javax.xml.bind.JAXBContext.newInstance(JAXBContext.java:1)\n\tat shop.Feed.parse(Feed.java:2)\n", verdict{"metaspace", "leak", "JAXB generates in shop.Feed.parse"}},
+	"only loaded":       {classError + "\tat java.net.URLClassLoader.findClass(URLClassLoader.java:1)\n", verdict{"metaspace", "unknown", ""}},
+	"redeployed":        {leftBehind + classError, verdict{"metaspace", "leak", "sweeper"}},
+	"only a warning":    {leftBehind, verdict{"none", "none", ""}},
+	"warned, but heap":  {leftBehind + heapError, verdict{"heap", "unknown", ""}},
+	"low direct limit":  {"Picked up JAVA_TOOL_OPTIONS: -XX:MaxDirectMemorySize=10M\n" + directError(10), verdict{"direct", "limit-too-low", ""}},
+	"high direct limit": {"Picked up JAVA_TOOL_OPTIONS: -XX:MaxDirectMemorySize=900M\n" + directError(900), verdict{"direct", "unknown", ""}},
+	"rlimit":            {crashHead + "rlimit: STACK 8192k, CORE 0k, NPROC 4096, NOFILE 4096, AS 4000000k\n" + roomyMachine, verdict{"native", "limit-too-low", "address space"}},
+	"strict commit":     {crashHead + "CommitLimit:  8000000 kB\nCommitted_AS: 7999990 kB\n" + roomyMachine, verdict{"native", "limit-too-low", "commit limit"}},
+	"over-committed":    {crashHead + "CommitLimit:  8000000 kB\nCommitted_AS: 19999990 kB\n" + roomyMachine, verdict{"native", "unknown", ""}},
 }
 
 func TestEvidenceInEveryWrapping(t *testing.T) {
