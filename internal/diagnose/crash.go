@@ -20,7 +20,7 @@ func refusalExplained(s scene) (Verdict, bool) {
 	}
 	cause, fix := refusalCause(c)
 	kind, notes := LimitTooLow, s.nativeGrowth()
-	if free := max(c.PhysicalFreeKB, c.MemAvailableKB) << 10; cause == "" && free > 0 {
+	if free := freeRAM(c); cause == "" && free > 0 {
 		kind, cause = Unexplained, "a limit that the crash file does not show, since the machine had "+words.Bytes(free)+" free"
 		fix = "Check the process's limits (ulimit -d, -v and -u), vm.max_map_count and vm.overcommit_memory. A larger -Xmx makes it worse."
 	}
@@ -36,10 +36,12 @@ func refusalExplained(s scene) (Verdict, bool) {
 	return v, true
 }
 
+func freeRAM(c *hserr.Crash) uint64 { return max(c.PhysicalFreeKB, c.MemAvailableKB) << 10 }
+
 func refusalCause(c *hserr.Crash) (cause, fix string) {
 	const slack, orLeak = 256 << 20, " If the process keeps growing, look for a native leak."
 	const shrink = "Lower -Xmx so that the JVM and its neighbours fit, or add memory or swap." + orLeak
-	available := max(c.PhysicalFreeKB, c.MemAvailableKB) << 10
+	available := freeRAM(c)
 	switch {
 	case c.MapLimit > 0 && c.Mappings >= c.MapLimit*95/100:
 		return fmt.Sprintf("the process has %s mappings, and vm.max_map_count is %s", words.Count(c.Mappings), words.Count(c.MapLimit)), fewerMappings

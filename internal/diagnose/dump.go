@@ -137,11 +137,7 @@ func (d Dump) failingThread(h *heap.Heap) *heap.Thread {
 
 // touches reports whether a thread was running the holder's code, or had a part of it in hand.
 func touches(thread *heap.Thread, h holder.Holder) bool {
-	steps := h.Trail
-	if h.Inner != nil {
-		steps = slices.Concat(steps, h.Inner.Trail)
-	}
-	return slices.ContainsFunc(steps, func(step trail.Step) bool {
+	return slices.ContainsFunc(h.Steps(), func(step trail.Step) bool {
 		owner := step.Owner
 		if step.Frame != nil {
 			owner = step.Frame.Class

@@ -14,7 +14,7 @@ func backlog(d Dump) (Verdict, bool) {
 	}
 	return d.blameHolder(Backlog, "a backlog",
 		"Work enters this queue faster than it leaves. Bound the queue, so that producers wait or are refused, "+
-			"and find out why its consumers are slow. A larger -Xmx only delays the failure."), true
+			"and find out why its consumers are slow."+onlyDelays), true
 }
 
 func isWorkQueue(step trail.Step) bool {

@@ -26,7 +26,7 @@ func diffuse(d Dump) (Verdict, bool) {
 	if held > d.Live/3*2 {
 		return Verdict{
 			Area: area.Heap, Kind: Leak, Confidence: Medium, Summary: "Java heap exhausted: a leak in several collections",
-			Culprit: strings.Join(names, "; "), Fix: "Bound these collections or remove finished entries. A larger -Xmx only delays the failure.",
+			Culprit: strings.Join(names, "; "), Fix: "Bound these collections or remove finished entries." + onlyDelays,
 			Evidence: d.holderEvidence("Holder", 0.05), Next: d.command("suspects"),
 		}, true
 	}

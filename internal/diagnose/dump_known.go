@@ -17,8 +17,6 @@ type knownHolder struct {
 	story, fix string
 }
 
-const onlyDelays = " A larger -Xmx only delays the failure."
-
 var knownHolders = []knownHolder{
 	{regexp.MustCompile(`^java\.lang\.ref\.Finalizer(Reference)?$`), Backlog, "objects wait for their finalize()",
 		"One thread runs every finalize(). See in `whyoom heap threads` what holds it up, and replace finalize() with close()." + onlyDelays},
@@ -37,10 +35,7 @@ var knownHolders = []knownHolder{
 
 // names lists what a knownHolder may match. A field ends in #.
 func names(h holder.Holder) (all []string) {
-	steps := h.Trail
-	if h.Inner != nil {
-		steps = slices.Concat(steps, h.Inner.Trail)
-	}
+	steps := h.Steps()
 	// The start of a long path says how the server is reached, and not what is in it.
 	for _, step := range steps[max(0, len(steps)-6):] {
 		all = append(all, step.Class)
@@ -58,9 +53,9 @@ func names(h holder.Holder) (all []string) {
 
 // refine gives a verdict that blames the largest holder the advice for that sort of holder.
 func (d Dump) refine(v Verdict) Verdict {
-	known := d.habit
+	known, seen := d.habit, names(d.Holders[0])
 	for _, candidate := range knownHolders {
-		if known.story == "" && slices.ContainsFunc(names(d.Holders[0]), candidate.pattern.MatchString) {
+		if known.story == "" && slices.ContainsFunc(seen, candidate.pattern.MatchString) {
 			known = candidate
 		}
 	}

@@ -26,7 +26,7 @@ func leak(d Dump) (Verdict, bool) {
 	if top.AlsoHeldBy != nil {
 		fix += " Remove them from both holders."
 	}
-	return d.blameHolder(Leak, "a leak", fix+" A larger -Xmx only delays the failure."), true
+	return d.blameHolder(Leak, "a leak", fix+onlyDelays), true
 }
 
 func isThreadLocalMap(step trail.Step) bool {

@@ -90,7 +90,7 @@ func fromGCLog(s scene) (Verdict, bool) {
 			v.Summary = "Java heap filling up"
 		}
 		v.Kind, v.Summary = Leak, v.Summary+": the live set keeps growing, as in a leak"
-		v.Fix = "Find what grows, in a heap dump, and bound it. A larger -Xmx only delays the failure."
+		v.Fix = "Find what grows, in a heap dump, and bound it." + onlyDelays
 	case s.gc.shape() == gclog.Jump:
 		v.Kind, v.Summary = HugeRequest, v.Summary+": something took much memory at once"
 		v.Fix = "Find the work that started at the jump, and have it page or stream its data. Raise -Xmx only if it needs all of it at once."

@@ -12,6 +12,7 @@ import (
 )
 
 const (
+	onlyDelays   = " A larger -Xmx only delays the failure."
 	dumpFirst    = "Capture a heap dump of the next failure before changing any limit: a leak would fill a larger one too."
 	checkTheSize = "Check the size that this code asks for, and process the data in pieces. Raise -Xmx only if it needs that much at once."
 )

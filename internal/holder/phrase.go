@@ -17,6 +17,14 @@ func (h Holder) Main() trail.Step {
 	return h.Trail.Last()
 }
 
+// Steps returns the path to the holder, and on into its entries where there is an Inner.
+func (h Holder) Steps() trail.Trail {
+	if h.Inner == nil {
+		return h.Trail
+	}
+	return slices.Concat(h.Trail, h.Inner.Trail)
+}
+
 // Name says in one line where the holder is.
 func (h Holder) Name() string {
 	if h.Scattered {

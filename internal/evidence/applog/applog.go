@@ -65,7 +65,6 @@ var (
 func (r *Reader) Add(line unwrap.Line) bool {
 	text := strings.Replace(line.Text, crashedOnError, area.OutOfMemoryError, 1)
 	if match, ok := area.MatchLine(text); ok {
-		r.Hints.noteStackSize(text)
 		r.addFailure(match, line)
 	} else if trace := r.Hints.add(line); trace != nil {
 		r.trace, r.patience, r.source = trace, firstFrameWithin, line.Source

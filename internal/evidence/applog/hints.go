@@ -21,17 +21,14 @@ type Hints struct {
 	BufferLeakLine int
 
 	// RefusedCommit is the size of a piece of its own address space that the JVM could not use.
-	RefusedCommit     uint64
-	RefusedCommitLine int
-	StackSize         uint64 // of a thread that could not start
+	RefusedCommit uint64
 }
 
 var hintTriggers = []string{"The web application [", "LEAK: ", "Created at:", "os::commit_memory(", "stacksize: "}
 
 var (
-	leftThread  = regexp.MustCompile(`application \[([\w/#.-]{0,80})\] (?:appears to have started a thread named \[([^\]]{1,100})\]|created a ThreadLocal with key of type \[([\w.$]{1,200})\])`)
-	commitLine  = regexp.MustCompile(`os::commit_memory\(\w+, (\d+),`)
-	stackSizeOf = regexp.MustCompile(`stacksize: (\d+k)`)
+	leftThread = regexp.MustCompile(`application \[([\w/#.-]{0,80})\] (?:appears to have started a thread named \[([^\]]{1,100})\]|created a ThreadLocal with key of type \[([\w.$]{1,200})\])`)
+	commitLine = regexp.MustCompile(`os::commit_memory\(\w+, (\d+),`)
 )
 
 // add returns the trace that the following frames belong to, or nil.
@@ -56,15 +53,8 @@ func (h *Hints) add(line unwrap.Line) *[]string {
 		return &h.BufferLeak
 	case strings.Contains(text, "os::commit_memory("):
 		if found := commitLine.FindStringSubmatch(text); found != nil {
-			h.RefusedCommit, h.RefusedCommitLine = figures.Size(found[1]), line.Number
+			h.RefusedCommit = figures.Size(found[1])
 		}
 	}
 	return nil
-}
-
-// noteStackSize reads the JVM's warning about a thread that could not start.
-func (h *Hints) noteStackSize(text string) {
-	if found := stackSizeOf.FindStringSubmatch(text); found != nil {
-		h.StackSize = figures.Size(found[1])
-	}
 }
