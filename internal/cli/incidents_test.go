@@ -66,8 +66,8 @@ func fail(t *testing.T, version int, classes, incident string, flags ...string) 
 	// Without -Xbatch a compiler thread may be the one that fails, and then the dump has no failing stack.
 	args := append(append(limits, flags...), "-Xbatch", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath="+dump, end, "-cp", classes, "Incidents", incident)
 	output, _ := testenv.FindJDK(t, version).Command("java", args...).CombinedOutput()
-	if _, err := os.Stat(dump); err != nil {
-		t.Fatalf("the JVM wrote no dump:\n%s", output)
+	if _, err := os.Stat(dump); err != nil || !bytes.Contains(output, []byte("Heap dump file created")) {
+		t.Fatalf("the JVM wrote no whole dump:\n%s", output)
 	}
 	return dump
 }

@@ -84,8 +84,8 @@ public class Incidents {
                 break;
             case "timers": while (n++ < 500) new Poller(); break;
             case "five-lists": for (;;) Shards.add(n++);
-            // Virtual threads are daemons. Without another thread, the JVM can end with main while one writes the dump.
-            case "virtual-threads": new Thread(new Job()).start(); startVirtualThreads(); break;
+            // If main dies in a full heap, the JVM ends, even while another thread writes the dump.
+            case "virtual-threads": try { startVirtualThreads(); } finally { sleep(); } break;
             case "plugin": ((Runnable) new Isolating().define("Incidents$Plugin").newInstance()).run(); break;
             case "loaders": for (;;) plugins.add(new Isolating().define("Incidents$Plugin"));
             case "healthy":
