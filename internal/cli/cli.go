@@ -102,7 +102,12 @@ func newRoot(streams Streams) *cobra.Command {
 	root.SetIn(streams.In)
 	root.SetOut(streams.Out)
 	root.SetErr(streams.Err)
-	root.AddCommand(newDiagnose(streams), newInspect(streams), newDemo(streams), newHeap(streams), newExplain(streams), newLab(streams), newRun(streams))
+	root.AddCommand(
+		newDiagnose(streams), newInspect(streams), newDemo(streams),
+		newHeap(streams), newOpen(streams), newMCP(streams),
+		newExplain(streams), newPlan(streams), newSimulate(streams), newStep(streams),
+		newLab(streams), newRun(streams),
+	)
 	return root
 }
 
