@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"whyoom/internal/hprof"
 	"whyoom/internal/hprof/hproftest"
 	"whyoom/internal/testenv"
 )
@@ -96,6 +97,7 @@ func TestRealIncidents(t *testing.T) {
 }
 
 // Up to JDK 17 the roots come last, so every one of these cuts loses them.
+// Several GC threads would write the regions in another order on every run.
 func TestCutIncidentsStillNameTheHolder(t *testing.T) {
 	classes := compileIncidents(t)
 	for _, version := range []int{8, 11, 17, 21, 25} {
@@ -104,7 +106,7 @@ func TestCutIncidentsStillNameTheHolder(t *testing.T) {
 		} {
 			t.Run(fmt.Sprint(version, " ", name), func(t *testing.T) {
 				t.Parallel()
-				whole, _ := os.ReadFile(fail(t, version, classes, name, "-XX:+UseG1GC"))
+				whole, _ := os.ReadFile(fail(t, version, classes, name, "-XX:+UseG1GC", "-XX:ParallelGCThreads=1"))
 				for _, percent := range []int{75, 99} {
 					cut := hproftest.Save(t, whole[:len(whole)*percent/100])
 					run(cut).mustSay(t, 0, "Java heap exhausted", "At offset", "too low")
@@ -114,6 +116,26 @@ func TestCutIncidentsStillNameTheHolder(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestACutThatLosesTheObjectInALocal(t *testing.T) {
+	b := hproftest.New(8, nil)
+	b.SystemClass("java.lang.OutOfMemoryError", b.Object)
+	order := b.SystemClass("shop.Order", b.Object, hproftest.Ref("lines"))
+	b.SystemClass("shop.Export", b.Object)
+	list := b.NextAddress()
+	b.Thread(b.Instance(b.SystemClass("java.lang.Thread", b.Object)),
+		hproftest.Frame{Class: "java.lang.OutOfMemoryError", Method: "<init>"},
+		hproftest.Frame{Class: "shop.Export", Method: "format"},
+		hproftest.Frame{Class: "shop.Export", Method: "collect", Locals: []hprof.ID{list}})
+	for range 5000 {
+		b.Instance(order, uint64(b.Bytes(make([]byte, 1000))))
+	}
+	whole := b.Build(100)
+	const want = "; perhaps held by local variable in shop.Export.collect(Source.java:3)"
+	if got := verdictOn(t, hproftest.Save(t, whole[:len(whole)*3/4])).Culprit; !strings.HasSuffix(got, want) {
+		t.Errorf("the culprit is %q, want it to end in %q", got, want)
 	}
 }
 

@@ -47,6 +47,8 @@ func (h *Heap) resolveRoots(records []rootRecord, names names, index *index) (ro
 		case hprof.RootJavaFrame, hprof.RootJNILocal, hprof.RootNativeStack, hprof.RootThreadBlock:
 			if thread != nil && o != None {
 				thread.addLocal(o, record.number)
+			} else if thread != nil && record.object != 0 {
+				thread.LostLocals = append(thread.LostLocals, int(record.number))
 			}
 			if thread == nil || thread.Object == None {
 				add(o, record.tag)

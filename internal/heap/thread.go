@@ -15,6 +15,8 @@ type Thread struct {
 	Object Object   // None if its record was lost
 	Frames []*Frame // innermost first
 	Locals []Local
+	// LostLocals has the index of each frame with a local whose object the dump has no record of.
+	LostLocals []int
 }
 
 // A Frame is a line of a stack trace. Threads share equal ones.

@@ -23,11 +23,12 @@ const (
 func (f *finder) candidates(r *router) []string {
 	onStack, locals := map[string]bool{}, []string{}
 	for _, thread := range f.Threads {
-		for _, frame := range slices.Backward(thread.Frames) {
+		for i, frame := range slices.Backward(thread.Frames) {
 			if !thread.Failed() || !origin.IsApplication(frame.Class) {
 				continue
 			}
-			if onStack[frame.Class] = true; thread.Object == heap.None && len(locals) < maxCandidateFrames {
+			onStack[frame.Class] = true
+			if lost := thread.Object == heap.None || slices.Contains(thread.LostLocals, i); lost && len(locals) < maxCandidateFrames {
 				locals = append(locals, trail.Step{Via: heap.ViaLocal, Frame: frame}.Reference())
 			}
 		}
