@@ -1,0 +1,41 @@
+package sizing
+
+// sizeMetadata sizes the areas that hold classes.
+func (s *startup) sizeMetadata() error {
+	if s.JDK < 8 {
+		return s.sizePermGen()
+	}
+	s.CompactHeaders = s.JDK >= 24 && s.Options.Bool("UseCompactObjectHeaders", false)
+	s.CompressedClassPointers = s.Options.Bool("UseCompressedClassPointers", true) && (s.CompressedOops || s.JDK >= 15)
+	s.CompactHeaders = s.CompactHeaders && s.CompressedClassPointers
+
+	limit, classes := s.Options.Bytes("MaxMetaspaceSize", Unlimited), s.Options.Bytes("CompressedClassSpaceSize", gib)
+	unit := byJDK[uint64](s.JDK, pageSize, 16, 64*kib)
+	if s.JDK >= 16 {
+		limit = max(limit, unit)
+		rootChunk := byJDK[uint64](s.JDK, 4*mib, 17, 16*mib)
+		classes = alignUp(min(classes, uint64(0.8*float64(limit))), rootChunk)
+	} else if classes = alignDown(classes, unit); limit != Unlimited {
+		const bootLoader = 8 * mib
+		if limit = wholeUnits(limit, unit); s.CompressedClassPointers && limit <= bootLoader {
+			return refuse("MaxMetaspaceSize is too small.", "MaxMetaspaceSize")
+		}
+		classes = min(classes, limit-bootLoader)
+	}
+	s.Metaspace.Limit = limit
+	s.MetaspaceTrigger = wholeUnits(min(s.Options.Bytes("MetaspaceSize", byJDK(s.JDK, scaled(16*mib), 16, 21*mib)), limit), unit)
+	if s.CompressedClassPointers {
+		s.ClassSpace.Limit = classes
+	}
+	return nil
+}
+
+func (s *startup) sizePermGen() error {
+	initial := s.Options.Bytes("PermSize", scaled(16*mib))
+	s.PermGen = Extent{wholeUnits(initial, 64*kib), wholeUnits(max(s.Options.Bytes("MaxPermSize", scaled(64*mib)), initial), cardAlignment)}
+	s.PermGen.Initial = min(s.PermGen.Initial, s.PermGen.Limit)
+	if s.PermGen.Initial < mib {
+		return refuse("Too small initial permanent heap", "PermSize")
+	}
+	return nil
+}

@@ -1,0 +1,177 @@
+package sizing
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Source is where an option was given: the CommandLine, or one of the Variables.
+type Source string
+
+// The sources, from the weakest to the strongest.
+const (
+	ToolOptions     Source = "JAVA_TOOL_OPTIONS"
+	LauncherOptions Source = "JDK_JAVA_OPTIONS"
+	CommandLine     Source = "command line"
+	LastOptions     Source = "_JAVA_OPTIONS"
+)
+
+// Variables are the environment variables that a JVM takes options from.
+var Variables = []Source{ToolOptions, LauncherOptions, LastOptions}
+
+// seenByLauncher tells the options that `java` passes on from those that the VM fetches itself.
+func (s Source) seenByLauncher() bool { return s == CommandLine || s == LauncherOptions }
+
+// An Option sets one of HotSpot's flags. One that sets two, as -Xmn does, is two Options.
+type Option struct {
+	// Name is the flag's, whatever the spelling: MaxHeapSize for -Xmx.
+	Name string
+	// Value is a number with its unit, "true", "false" or any text.
+	Value string
+	// Text is the option as it was written.
+	Text   string
+	Source Source
+}
+
+// short reports whether the option is of the kind of -Xmx.
+func (o Option) short() bool { return !strings.HasPrefix(o.Text, "-XX:") }
+
+// Options are in the order in which the JVM reads them, so the last of a name wins.
+type Options []Option
+
+// Get returns the option that sets a flag.
+func (o Options) Get(name string) (Option, bool) {
+	for _, option := range slices.Backward(o) {
+		if option.Name == name {
+			return option, true
+		}
+	}
+	return Option{}, false
+}
+
+// Has reports whether any of the flags is given.
+func (o Options) Has(names ...string) bool {
+	return slices.ContainsFunc(o, func(option Option) bool { return slices.Contains(names, option.Name) })
+}
+
+// Bool returns a switch such as DisableExplicitGC, or fallback if it is not given.
+func (o Options) Bool(name string, fallback bool) bool {
+	if option, given := o.Get(name); given {
+		return option.Value == "true"
+	}
+	return fallback
+}
+
+// Bytes returns a flag's size or count, or fallback if it is not given.
+func (o Options) Bytes(name string, fallback uint64) uint64 {
+	option, _ := o.Get(name)
+	if value, ok := parseSize(option.Value); ok {
+		return value
+	}
+	return fallback
+}
+
+// Float returns a flag's percentage or ratio, or fallback if it is not given.
+func (o Options) Float(name string, fallback float64) float64 {
+	option, _ := o.Get(name)
+	if value, err := strconv.ParseFloat(option.Value, 64); err == nil {
+		return value
+	}
+	return fallback
+}
+
+// Without returns the options but for those that set these flags.
+func (o Options) Without(names ...string) Options {
+	named := func(option Option) bool { return slices.Contains(names, option.Name) }
+	return slices.DeleteFunc(slices.Clone(o), func(option Option) bool {
+		return slices.ContainsFunc(o, func(other Option) bool { return other.Text == option.Text && named(other) })
+	})
+}
+
+// SeesContainer reports whether a JVM sizes itself by its container, and not by the host.
+// JDK 8 has done so since 8u191.
+func (o Options) SeesContainer(jdk int) bool {
+	return (jdk == 8 || jdk >= 10) && o.Bool("UseContainerSupport", true) || o.Bool("UseCGroupMemoryLimitForHeap", false)
+}
+
+// parseSize reads a whole number as HotSpot does: decimal or 0x, and then at most one of k, m, g and t.
+func parseSize(text string) (uint64, bool) {
+	shift, base := 0, 10
+	if text != "" {
+		if unit := strings.IndexByte("kmgt", text[len(text)-1]|0x20); unit >= 0 {
+			text, shift = text[:len(text)-1], 10*(unit+1)
+		}
+	}
+	if strings.HasPrefix(strings.ToLower(text), "0x") {
+		text, base = text[2:], 16
+	}
+	value, err := strconv.ParseUint(text, base, 64)
+	return value << shift, err == nil && bits.LeadingZeros64(value) >= shift
+}
+
+// A shortForm is an option that is spelled like -Xmx.
+type shortForm struct {
+	prefix  string
+	flags   []string
+	invalid string // how the JVM complains of its value
+}
+
+var shortForms = []shortForm{
+	{"-Xmx", []string{"MaxHeapSize"}, "Invalid maximum heap size"},
+	{"-Xms", []string{"InitialHeapSize", "MinHeapSize"}, "Invalid initial heap size"},
+	{"-Xmn", []string{"NewSize", "MaxNewSize"}, "Invalid initial young generation size"},
+	{"-Xss", []string{"ThreadStackSize"}, "Invalid thread stack size"},
+	{"-Xmaxjitcodesize", []string{"ReservedCodeCacheSize"}, "Invalid maximum code cache size"},
+}
+
+// read turns one argument into the options that it stands for, if any.
+func read(text string, source Source) Options {
+	set := func(value string, names ...string) (options Options) {
+		for _, name := range names {
+			options = append(options, Option{name, value, text, source})
+		}
+		return options
+	}
+	if flag, ok := strings.CutPrefix(text, "-XX:"); ok {
+		if strings.HasPrefix(flag, "+") || strings.HasPrefix(flag, "-") {
+			return set(strconv.FormatBool(flag[0] == '+'), flag[1:])
+		}
+		name, value, _ := strings.Cut(flag, "=")
+		return set(value, name)
+	}
+	// The launcher still knows the spellings of JDK 1.1, which lack the X.
+	spelled := text
+	if len(text) > 3 && slices.Contains([]string{"-mx", "-ms", "-ss"}, text[:3]) && source.seenByLauncher() {
+		spelled = "-X" + text[1:]
+	}
+	for _, form := range shortForms {
+		if value, ok := strings.CutPrefix(spelled, form.prefix); ok {
+			if bytes, ok := parseSize(value); ok && form.prefix == "-Xss" {
+				value = strconv.FormatUint(bytes/kib+min(bytes%kib, 1), 10) // the flag counts KiB
+			}
+			return set(value, form.flags...)
+		}
+	}
+	switch text {
+	case "-Xint", "-Xmixed", "-Xcomp":
+		return set(strconv.FormatBool(text != "-Xint"), "UseCompiler")
+	case "-Xconcgc", "-Xincgc", "-Xnoconcgc":
+		return set(strconv.FormatBool(text != "-Xnoconcgc"), "UseConcMarkSweepGC")
+	case "-Xnoclassgc":
+		return set("false", "ClassUnloading")
+	}
+	return nil
+}
+
+// invalid is the refusal of an option's value.
+func (o Option) invalid() error {
+	for _, form := range shortForms {
+		if form.flags[0] == o.Name && (o.short() || o.Name == "MaxHeapSize") {
+			return refuse(form.invalid+": "+o.Text, o.Name)
+		}
+	}
+	return refuse("Improperly specified VM option '"+cmp.Or(strings.TrimPrefix(o.Text, "-XX:"), o.Name)+"'", o.Name)
+}
