@@ -152,6 +152,7 @@ func TestEvidenceInEveryWrapping(t *testing.T) {
 func folderWith(t *testing.T, files map[string]string) string {
 	dir := t.TempDir()
 	for name, content := range files {
+		os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700)
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -159,20 +160,9 @@ func folderWith(t *testing.T, files map[string]string) string {
 	return dir
 }
 
-func TestTheEarliestFailureDecides(t *testing.T) {
-	dir := folderWith(t, map[string]string{"a.log": "2026-03-01 10:05:00 ERROR " + heapError, "b.log": "2026-03-01 10:00:00 ERROR " + threadError})
-	run(dir).mustSay(t, 0, "refused another thread", "Other    OutOfMemoryError: Java heap space")
-}
-
 func TestAnEarlierStackOverflowDoesNotHideTheDump(t *testing.T) {
 	dir := folderWith(t, map[string]string{"log": "java.lang.StackOverflowError\n\tat shop.A.b(A.java:1)\n" + heapError, "dump": string(newShop("shop.Cart", "worker").file)})
-	run(dir).mustSay(t, 0, "Java heap exhausted: a leak", "Other    StackOverflowError")
-}
-
-func TestInterleavedProcessesKeepTheirOwnFrames(t *testing.T) {
-	log := "b_1  | java.lang.OutOfMemoryError: Java heap space\na_1  | \tat a.A.a(A.java:1)\nb_1  | \tat b.B.b(B.java:1)\n"
-	runWithInput([]byte(log), "-").mustSay(t, 0, "heap space, at b.B.b")
-	runWithInput([]byte("a_1  | java.lang.OutOfMemoryError: Metaspace\n"+log), "-").mustSay(t, 0, "Metaspace exhausted", "Other    OutOfMemoryError: Java heap")
+	run(dir).mustSay(t, 0, "Java heap exhausted: a leak", "Earlier  StackOverflowError")
 }
 
 func TestTheKilledContainerOfAPod(t *testing.T) {

@@ -27,10 +27,8 @@ func (r *inputReader) diagnose(paths ...string) (diagnose.Diagnosis, error) {
 		}
 		return err
 	}, func(name string, content io.Reader) error {
-		text, err := evidence.Read(name, content, r.encoding)
-		if err == nil || text.Telling() {
-			incident.Texts = append(incident.Texts, text)
-		}
+		texts, err := evidence.Read(name, content, r.encoding)
+		incident.Texts = append(incident.Texts, texts...)
 		return err
 	})
 	if len(incident.Dumps)+len(incident.Texts) == 0 {

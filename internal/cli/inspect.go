@@ -32,8 +32,8 @@ func newInspect(streams Streams) *cobra.Command {
 			}
 			return err
 		}, func(name string, content io.Reader) error {
-			text, err := evidence.Read(name, content, reader.encoding)
-			if err == nil || text.Telling() {
+			texts, err := evidence.Read(name, content, reader.encoding)
+			for _, text := range texts {
 				parts = append(parts, text.Parts()...)
 			}
 			return err

@@ -10,6 +10,9 @@ import (
 func (s scene) background(v Verdict) (evidence []Evidence) {
 	if s.logged != nil && (!s.loggedIn(area.Container) || len(v.Evidence) == 0) {
 		evidence = append(evidence, s.logged.evidence())
+		if s.source != "" {
+			evidence[0].Lines[0] = s.source + ": " + evidence[0].Lines[0]
+		}
 		if s.dump != nil && v.Area == area.Heap && s.dump.blamesBystander() {
 			evidence[0].Lines = append(evidence[0].Lines, bystander)
 		}
@@ -36,7 +39,7 @@ func (s scene) background(v Verdict) (evidence []Evidence) {
 }
 
 // otherFailures has one line for each further area that failed, so that neither
-// a consequence nor another process's trouble is lost or taken for the cause.
+// a consequence nor an older trouble is lost or taken for the cause.
 func (s scene) otherFailures(v Verdict) (evidence []Evidence) {
 	seen := map[area.ID]bool{v.Area: true, area.Unknown: true}
 	if s.logged != nil {
@@ -48,8 +51,10 @@ func (s scene) otherFailures(v Verdict) (evidence []Evidence) {
 				continue
 			}
 			other := (&logged{f, text.Path}).evidence()
-			if other.Label = "Other"; s.logged != nil && text.Path == s.logged.path && f.Source == s.logged.Source && f.Line > s.logged.Line {
-				other.Label = "Later"
+			if other.Label = "Other"; s.logged != nil && text.Path == s.logged.path {
+				if other.Label = "Later"; f.Line < s.logged.Line {
+					other.Label = "Earlier"
+				}
 			}
 			seen[f.Area], evidence = true, append(evidence, other)
 		}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"whyoom/internal/area"
 	"whyoom/internal/evidence/threads"
@@ -22,6 +23,7 @@ type Dump struct {
 	Number     int    // among the dumps in its file, from 1
 	Condition  survey.Condition
 	Incomplete bool
+	Time       time.Time
 	Version    string
 	JDK        int
 
@@ -90,7 +92,7 @@ func totalBytes(h *heap.Heap) (all uint64) {
 func examine(path string, number int, h *heap.Heap) Dump {
 	tree := h.Tree()
 	d := Dump{
-		Path: path, Number: number, Condition: survey.ConditionOf(h), Incomplete: h.Incomplete(), Version: h.Version, JDK: h.JDK(),
+		Path: path, Number: number, Condition: survey.ConditionOf(h), Incomplete: h.Incomplete(), Time: h.Header.Time, Version: h.Version, JDK: h.JDK(),
 		Objects: tree.Len() - 1, Live: tree.Retained(graph.Top), Limit: h.MaxHeap(),
 		Holders: holder.Find(h, maxHolders), Classes: len(h.Classes),
 	}

@@ -37,9 +37,12 @@ func (g *gcFacts) gravity() int {
 
 func (g *gcFacts) troubled() bool { return g.gravity() > 0 }
 
+func duration(seconds float64) time.Duration {
+	return time.Duration(min(seconds, 1e9) * float64(time.Second))
+}
+
 func span(seconds float64) string {
-	d := time.Duration(min(seconds, 1e9) * float64(time.Second))
-	switch {
+	switch d := duration(seconds); {
 	case d >= 2*time.Hour:
 		return fmt.Sprintf("%.1f hours", d.Hours())
 	case d >= 2*time.Minute:

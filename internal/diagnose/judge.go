@@ -1,6 +1,8 @@
 package diagnose
 
 import (
+	"slices"
+
 	"whyoom/internal/area"
 	"whyoom/internal/evidence"
 )
@@ -35,24 +37,52 @@ func decide[T any](rules []rule[T], facts T) Verdict {
 
 // Diagnose judges an incident, which must have a dump or a text.
 func Diagnose(incident Incident) Diagnosis {
-	s := newScene(incident)
-	result := Diagnosis{Verdict: decide(sceneRules, s), Findings: []Finding{}}
-	result.Verdict.Evidence = append(append([]Evidence{}, result.Verdict.Evidence...), s.background(result.Verdict)...)
-	result.Missing = s.missing(result.Verdict)
-	for _, dump := range s.Dumps {
-		result.Inputs = append(result.Inputs, Input{Path: dump.Path, Kind: "hprof", Condition: dump.Condition})
-		for _, h := range dump.Holders {
-			result.Findings = append(result.Findings, Finding{"holder", h.Name(), dump.Path, &h})
+	var all []judged
+	first := 0
+	for i, p := range byProcess(incident) {
+		s := newScene(p)
+		if all = append(all, judged{s, decide(sceneRules, s)}); all[i].outranks(all[first]) {
+			first = i
 		}
 	}
-	for _, text := range s.Texts {
-		result.Inputs = append(result.Inputs, Input{Path: text.Path, Kind: text.Parts()[0].Kind})
-		for _, first := range text.FirstFailures() {
-			result.Findings = append(result.Findings, Finding{Rule: "error", Summary: first.Said, Source: text.Path})
-		}
-	}
-	result.Inputs = append(result.Inputs, s.Unreadable...)
+	main := all[first]
+	others := slices.Delete(all, first, first+1)
+
+	result := Diagnosis{Verdict: main.verdict, Findings: findingsOf(main, others), Inputs: inputsOf(incident), Missing: main.missing(main.verdict)}
+	result.Verdict.Evidence = append([]Evidence{}, slices.Concat(main.verdict.Evidence, main.background(main.verdict), othersBeside(main, others))...)
 	return result
+}
+
+func findingsOf(main judged, others []judged) []Finding {
+	findings := []Finding{}
+	for i, process := range append([]judged{main}, others...) {
+		if path, _ := process.origin(); i > 0 && process.verdict.Failed() {
+			findings = append(findings, Finding{Rule: "other-process", Summary: process.headline(), Source: path})
+		}
+		for _, dump := range process.Dumps {
+			for _, h := range dump.Holders {
+				findings = append(findings, Finding{"holder", h.Name(), dump.Path, &h})
+			}
+		}
+		for _, text := range process.Texts {
+			if first := text.FirstFailure(); first != nil {
+				findings = append(findings, Finding{Rule: "error", Summary: first.Said, Source: text.Path})
+			}
+		}
+	}
+	return findings
+}
+
+func inputsOf(incident Incident) (inputs []Input) {
+	for _, dump := range incident.Dumps {
+		inputs = append(inputs, Input{Path: dump.Path, Kind: "hprof", Condition: dump.Condition})
+	}
+	for i, text := range incident.Texts {
+		if i == 0 || incident.Texts[i-1].Path != text.Path {
+			inputs = append(inputs, Input{Path: text.Path, Kind: text.Kind()})
+		}
+	}
+	return append(inputs, incident.Unreadable...)
 }
 
 // fromDump applies where a dump shows the failure, or is all that there is to judge.

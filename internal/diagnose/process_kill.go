@@ -7,6 +7,7 @@ import (
 
 	"whyoom/internal/area"
 	"whyoom/internal/evidence"
+	"whyoom/internal/evidence/applog"
 	"whyoom/internal/evidence/kernel"
 	"whyoom/internal/words"
 )
@@ -51,7 +52,7 @@ func killedOthersOnly(text evidence.Text) bool {
 
 // containerKill applies when the kernel ended the JVM, and no Java error came first.
 func containerKill(s scene) (Verdict, bool) {
-	if s.logged != nil && s.logged.Nature != area.Aside && !s.loggedIn(area.Container) || s.dump != nil && s.dump.failed() {
+	if s.logged != nil && s.logged.Weight() == applog.Exhausts && !s.loggedIn(area.Container) || s.dump != nil && s.dump.failed() {
 		return Verdict{}, false
 	}
 	var k kill

@@ -3,7 +3,6 @@ package diagnose
 import (
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -16,9 +15,9 @@ import (
 	"whyoom/internal/evidence/nmt"
 )
 
-// A scene is the part of an Incident that the verdict is about.
+// A scene is what the rules know of one process.
 type scene struct {
-	Incident
+	process
 	logged *logged // the first failure in any text
 	dump   *Dump   // the first that shows a failure, or else the last
 	gc     *gcFacts
@@ -53,17 +52,16 @@ func onlyIf[T any](has bool, facts *T) *T {
 	return facts
 }
 
-func newScene(incident Incident) scene {
-	s := scene{Incident: incident, flags: jvmflags.Flags{}, gc: mostTellingGC(incident.Texts)}
+func newScene(p process) scene {
+	s := scene{process: p, flags: jvmflags.Flags{}, gc: joinedGC(p.Texts)}
 	for _, text := range s.Texts {
 		maps.Copy(s.flags, text.Flags)
-		for _, first := range text.FirstFailures() {
-			if first.Area == area.Container && killedOthersOnly(text) {
-				continue
-			}
-			if s.logged == nil || precedes(logged{first, text.Path}, *s.logged) {
-				s.logged = newLogged(first, text.Path)
-			}
+		first := text.FirstFailure()
+		if first == nil || first.Area == area.Container && killedOthersOnly(text) {
+			continue
+		}
+		if s.logged == nil || precedes(logged{*first, text.Path}, *s.logged) {
+			s.logged = newLogged(*first, text.Path)
 		}
 	}
 	if n := len(s.Dumps); n > 0 {
@@ -71,25 +69,14 @@ func newScene(incident Incident) scene {
 			s.dump = &s.Dumps[slices.IndexFunc(s.Dumps, Dump.failed)]
 		}
 	}
-	// A stack overflow ends one task and exhausts nothing, so it cannot be why a dump was written.
-	if s.loggedIn(area.Stack) && s.dump != nil && s.dump.failed() {
-		s.logged = firstOutOfMemory(s.Texts)
+	// A lighter failure is not why a dump was written, or why the collector thrashes.
+	if s.logged != nil && s.logged.Weight() < applog.Exhausts && (s.dump != nil && s.dump.failed() || s.gc != nil && s.gc.Exhausted != "") {
+		s.logged = nil
 	}
-	s.hints = find(s, func(t *evidence.Text) *applog.Hints {
-		return onlyIf(t.Hints.Redeploys > 0 || t.Hints.BufferLeakLine > 0 || t.Hints.RefusedCommit > 0, &t.Hints)
-	})
+	s.hints = find(s, func(t *evidence.Text) *applog.Hints { return onlyIf(t.Hints.Any(), &t.Hints) })
 	s.crash = find(s, func(t *evidence.Text) *hserr.Crash { return onlyIf(t.Crash != nil && t.Crash.MemoryFailure, t.Crash) })
 	s.nmt = find(s, func(t *evidence.Text) *nmt.Report { return onlyIf(t.NMT != nil && t.NMT.Enabled, t.NMT) })
 	return s
-}
-
-func firstOutOfMemory(texts []evidence.Text) *logged {
-	for _, text := range texts {
-		if i := slices.IndexFunc(text.Failures, func(f applog.Failure) bool { return f.Error == area.OutOfMemoryError }); i >= 0 {
-			return newLogged(text.Failures[i], text.Path)
-		}
-	}
-	return nil
 }
 
 func (d Dump) failed() bool { return d.Failure != nil }
@@ -99,8 +86,8 @@ func (s scene) loggedIn(id area.ID) bool { return s.logged != nil && s.logged.Ar
 // precedes orders failures by time where they have one, and else by how much they tell.
 func precedes(a, b logged) bool {
 	switch {
-	case (a.Nature == area.Aside) != (b.Nature == area.Aside):
-		return b.Nature == area.Aside
+	case a.Weight() != b.Weight():
+		return a.Weight() > b.Weight()
 	case a.Area != b.Area && (a.Time.Earlier(b.Time) || b.Time.Earlier(a.Time)):
 		return a.Time.Earlier(b.Time)
 	case a.Area != b.Area && a.path == b.path:
@@ -109,23 +96,18 @@ func precedes(a, b logged) bool {
 	return len(a.Frames) > 0 && len(b.Frames) == 0
 }
 
-var rotation = regexp.MustCompile(`(\.\d+|\.current|\.gz|\.zst)+$`)
-
-// mostTellingGC joins each rotated set, and keeps other logs apart, since they may be other processes'.
-func mostTellingGC(texts []evidence.Text) (best *gcFacts) {
-	sets := map[string][]gclog.Log{}
+// joinedGC returns the facts of a process's GC log, which may be in several files, or nil.
+func joinedGC(texts []evidence.Text) *gcFacts {
+	var logs []gclog.Log
 	for _, text := range texts {
 		if text.GC != nil {
-			name := rotation.ReplaceAllString(text.Path, "")
-			sets[name] = append(sets[name], *text.GC)
+			logs = append(logs, *text.GC)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(sets)) {
-		if facts := (&gcFacts{gclog.Join(sets[name]).Summarize()}); best == nil || facts.gravity() >= best.gravity() {
-			best = facts
-		}
+	if len(logs) == 0 {
+		return nil
 	}
-	return best
+	return &gcFacts{gclog.Join(logs).Summarize()}
 }
 
 func place(path string, line int) string { return filepath.Base(path) + ":" + strconv.Itoa(line) }

@@ -5,100 +5,64 @@ package evidence
 
 import (
 	"bytes"
-	"maps"
-	"math/bits"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
-	"whyoom/internal/evidence/applog"
-	"whyoom/internal/evidence/cgroup"
-	"whyoom/internal/evidence/container"
-	"whyoom/internal/evidence/ending"
 	"whyoom/internal/evidence/gclog"
 	"whyoom/internal/evidence/histo"
-	"whyoom/internal/evidence/hserr"
-	"whyoom/internal/evidence/jstat"
-	"whyoom/internal/evidence/jvmflags"
-	"whyoom/internal/evidence/kernel"
-	"whyoom/internal/evidence/nmt"
-	"whyoom/internal/evidence/threads"
 	"whyoom/internal/evidence/unwrap"
 )
 
-// The readers, in the order of a readerSet's bits.
-const (
-	forGC = iota
-	forLog
-	forCrash
-	forThreads
-	forNMT
-	forHistogram
-	forJstat
-	forKernel
-	forContainer
-	forCgroup
-	forFlags
-	forEnding
-	readerCount
-)
-
-var triggers = sync.OnceValue(func() *sieve {
-	s := &sieve{}
-	for reader, texts := range [readerCount][]string{
-		forGC: gclog.Triggers, forLog: applog.Triggers, forCrash: hserr.Triggers, forThreads: threads.Triggers, forNMT: nmt.Triggers,
-		forHistogram: histo.Triggers, forJstat: jstat.Triggers, forKernel: kernel.Triggers, forContainer: container.Triggers,
-		forCgroup: cgroup.Triggers, forFlags: jvmflags.Triggers, forEnding: {"The JVM ended"},
-	} {
-		for _, text := range texts {
-			s.add(text, 1<<reader)
-		}
-	}
-	return s
-})
-
-// A Scanner gives lines to the readers.
+// A Scanner gives lines to the readers, of which each process that a prefix names has its own.
 type Scanner struct {
-	text    Text
-	sieve   *sieve
-	adders  [readerCount]func(unwrap.Line) bool
-	reading readerSet // those that need the next line whatever it has
-	partial []byte    // of a line that a container runtime cut
-	current []byte
-	before  []byte
+	path     string
+	lines    int
+	sieve    *sieve
+	bySource map[string]*readers
+	all      []*readers // in the order of their first lines
+	last     *readers
+	// open are those that need their next line, if it comes by the line openUntil.
+	open      []*readers
+	openUntil int
 
-	gc        gclog.Reader
-	log       applog.Reader
-	crash     hserr.Reader
-	threads   threads.Reader
-	nmt       nmt.Reader
-	histogram histo.Reader
-	jstat     jstat.Reader
-	kernel    kernel.Reader
-	container container.Reader
-	cgroup    cgroup.Reader
+	partial         []byte // of a line that a container runtime cut
+	current, before []byte
 }
+
+const (
+	// Other processes may log this many lines into the middle of a trace or a report.
+	maxInterleaved = 200
+	// The lines of any further process in one file are read as if they had no prefix.
+	maxSources = 10_000
+)
 
 // NewScanner starts on a file.
 func NewScanner(path string) *Scanner {
-	s := &Scanner{text: Text{Path: path, Flags: jvmflags.Flags{}}, sieve: triggers()}
-	s.adders = [readerCount]func(unwrap.Line) bool{
-		forGC: s.gc.Add, forLog: s.log.Add, forCrash: s.crash.Add, forThreads: s.threads.Add, forNMT: s.nmt.Add,
-		forHistogram: s.histogram.Add, forJstat: s.jstat.Add, forKernel: s.kernel.Add, forContainer: s.container.Add,
-		forCgroup: s.cgroup.Add, forFlags: s.addFlags, forEnding: s.addEnding,
-	}
-	s.log.Earlier = s.earlier
+	s := &Scanner{path: path, sieve: triggers(), bySource: map[string]*readers{}}
+	s.last = s.readersOf("")
 	// These files are bare numbers, so here alone the name has to say what they are.
 	if name := filepath.Base(path); strings.HasPrefix(name, "memory.") {
-		s.cgroup.File, s.reading = name, 1<<forCgroup
+		s.last.cgroup.File, s.last.reading = name, 1<<forCgroup
+		s.open, s.openUntil = []*readers{s.last}, maxInterleaved
 	}
 	return s
 }
 
+func (s *Scanner) readersOf(source string) *readers {
+	if len(s.all) == maxSources && s.bySource[source] == nil {
+		source = ""
+	}
+	if s.bySource[source] == nil {
+		s.bySource[source] = newReaders(s.path, source, s.earlier)
+		s.all = append(s.all, s.bySource[source])
+	}
+	return s.bySource[source]
+}
+
 // Add takes a line, as EachLine gives it. It reports whether the line tells of a failure.
-func (s *Scanner) Add(number int, raw, before []byte) bool {
-	s.text.Lines = number
+func (s *Scanner) Add(number int, raw, before []byte) (tells bool) {
+	s.lines = number
 	if _, text, isPartial := unwrap.Partial(raw); isPartial {
 		s.partial = append(s.partial[:min(len(s.partial), MaxLine)], text...)
 		return false
@@ -107,23 +71,48 @@ func (s *Scanner) Add(number int, raw, before []byte) bool {
 		raw, s.partial = slices.Concat(stamp, []byte(" F "), s.partial, rest), s.partial[:0]
 	}
 	wanted := s.wanting(raw)
-	if wanted|s.reading == 0 {
+	if number == 1 {
+		wanted |= 1 << forMarks // jcmd starts with the bare process ID
+	}
+	if wanted == 0 && (len(s.open) == 0 || number > s.openUntil) {
 		return false
 	}
 	s.current, s.before = raw, before
-	tells := (wanted|s.reading)&(1<<forLog) != 0
 	unwrap.Lines(string(raw), number, func(line unwrap.Line) {
 		if len(line.Text) != len(raw) {
 			wanted = s.wanting([]byte(line.Text))
 		}
-		for readers := wanted | s.reading; readers != 0; readers &= readers - 1 {
-			reader := bits.TrailingZeros16(uint16(readers))
-			if s.reading &^= 1 << reader; s.adders[reader](line) {
-				s.reading |= 1 << reader
-			}
-		}
+		tells = s.give(line, wanted) || tells
 	})
 	return tells
+}
+
+func (s *Scanner) give(line unwrap.Line, wanted readerSet) (tells bool) {
+	if line.Number > s.openUntil {
+		for _, r := range s.open {
+			r.reading = 0
+		}
+		s.open = s.open[:0]
+	}
+	// The journal puts its prefix only on the first line of a message.
+	if continues := line.Source == "" && s.last.reading != 0; !continues && line.Source != s.last.text.Source {
+		if wanted == 0 && s.bySource[line.Source] == nil {
+			return false
+		}
+		s.last = s.readersOf(line.Source)
+	}
+	r := s.last
+	wasReading := r.reading
+	r.add(line, wanted)
+	switch {
+	case r.reading != 0:
+		if s.openUntil = line.Number + maxInterleaved; wasReading == 0 {
+			s.open = append(s.open, r)
+		}
+	case wasReading != 0:
+		s.open = slices.DeleteFunc(s.open, func(other *readers) bool { return other == r })
+	}
+	return (wanted|wasReading)&(1<<forLog) != 0
 }
 
 func (s *Scanner) wanting(line []byte) readerSet {
@@ -137,36 +126,20 @@ func (s *Scanner) wanting(line []byte) readerSet {
 	return wanted
 }
 
-// earlier returns the last lines up to the current one, still wrapped.
-func (s *Scanner) earlier() []string {
-	const wanted = 300
-	lines := strings.Split(string(s.before)+string(s.current[:min(len(s.current), 1000)]), "\n")
-	return lines[max(0, len(lines)-wanted):]
+// earlier returns the text up to the start of the current line, and that start, still wrapped.
+func (s *Scanner) earlier() []byte {
+	return slices.Concat(s.before[max(0, len(s.before)-32<<10):], s.current[:min(len(s.current), 1000)])
 }
 
-func (s *Scanner) addFlags(line unwrap.Line) bool {
-	maps.Copy(s.text.Flags, jvmflags.Find(line.Text))
-	return false
-}
-
-func (s *Scanner) addEnding(line unwrap.Line) bool {
-	if end, ok := ending.Parse(line.Text); ok {
-		s.text.Ending = &end
-	}
-	return false
-}
-
-// Text returns what the lines so far say.
-func (s *Scanner) Text() Text {
-	t := s.text
-	t.Failures, t.Hints, t.Crash, t.Threads = s.log.Failures(), s.log.Hints, s.crash.Crash(), s.threads.Dump()
-	t.NMT, t.Histogram, t.Jstat, t.Kernel = s.nmt.Report, s.histogram.Histogram(), s.jstat.Samples, s.kernel.Log
-	t.Container, t.Cgroup = s.container.Status(), s.cgroup.Facts
-	if len(s.gc.Runs) > 0 {
-		t.GC = &s.gc.Log
-		for _, run := range t.GC.Runs {
-			run.Path = t.Path
+// Texts returns what the lines so far say of each process that they say anything of. There is at least one.
+func (s *Scanner) Texts() (texts []Text) {
+	for _, r := range s.all {
+		if text := r.result(s.lines); !text.blank() {
+			texts = append(texts, text)
 		}
 	}
-	return t
+	if len(texts) == 0 {
+		return []Text{s.all[0].result(s.lines)}
+	}
+	return texts
 }

@@ -3,6 +3,7 @@ package evidence
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"regexp"
@@ -19,22 +20,23 @@ var (
 	logMarks = regexp.MustCompile(`\d:\d\d|\b(INFO|WARN|DEBUG|ERROR|JVM|JDK)|[Jj]ava|JAVA|Exception|Error\b|-XX:|"(level|msg|message)"`)
 )
 
-// Read reads one file's content. With an error, it still returns what came before that.
-func Read(path string, content io.Reader, e encoding.Encoding) (Text, error) {
+// Read reads one file's content, and returns a Text for each process in it.
+// With an error, it still returns any evidence that came before that.
+func Read(path string, content io.Reader, e encoding.Encoding) ([]Text, error) {
 	const sampled = 16 << 10
 	lines := bufio.NewReaderSize(Decoded(content, e), sampled)
 	start, _ := lines.Peek(sampled)
 	if looksBinary(start[:min(len(start), 1024)]) {
-		return Text{}, errNotText
+		return nil, errNotText
 	}
 	isLog := logName.MatchString(path) || logMarks.Match(start)
 	s := NewScanner(path)
 	err := EachLine(lines, func(number int, line, before []byte) { s.Add(number, line, before) })
-	text := s.Text()
-	if err == nil && !isLog && !text.Telling() && len(text.Flags) == 0 {
-		err = errUnknown
+	texts := s.Texts()
+	if texts[0].blank() && (err != nil || !isLog) {
+		return nil, cmp.Or(err, errUnknown)
 	}
-	return text, err
+	return texts, err
 }
 
 // looksBinary judges by the start of a file.

@@ -1,13 +1,12 @@
 package evidence
 
 import (
-	"slices"
-
 	"whyoom/internal/area"
 	"whyoom/internal/evidence/applog"
 	"whyoom/internal/evidence/cgroup"
 	"whyoom/internal/evidence/container"
 	"whyoom/internal/evidence/ending"
+	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/gclog"
 	"whyoom/internal/evidence/histo"
 	"whyoom/internal/evidence/hserr"
@@ -16,70 +15,98 @@ import (
 	"whyoom/internal/evidence/kernel"
 	"whyoom/internal/evidence/nmt"
 	"whyoom/internal/evidence/threads"
+	"whyoom/internal/evidence/whose"
 )
 
-// A Text is what one file says. A pointer is nil where it has none of that kind.
+// A Text is what one file says of one process. A pointer is nil where it has none of that kind.
 type Text struct {
-	Path  string
-	Lines int
+	Path string
+	// Source is the process as its lines' prefix names it, such as "billing[4182]", or empty.
+	Source string
+	Lines  int
+	Marks  whose.Marks
 
-	Failures  []applog.Failure
-	Hints     applog.Hints
-	Flags     jvmflags.Flags
-	GC        *gclog.Log
-	Crash     *hserr.Crash
-	Threads   *threads.Dump
-	NMT       *nmt.Report
-	Histogram *histo.Histogram
-	Jstat     *jstat.Samples
-	Kernel    kernel.Log
-	Container *container.Status
-	Cgroup    cgroup.Facts
-	Ending    *ending.Ending
+	Failures []applog.Failure
+	// LastFailed is the time of the last failure, repeats included.
+	LastFailed figures.Moment
+	Hints      applog.Hints
+	Flags      jvmflags.Flags
+	GC         *gclog.Log
+	Crash      *hserr.Crash
+	Threads    *threads.Dump
+	NMT        *nmt.Report
+	Histogram  *histo.Histogram
+	Jstat      *jstat.Samples
+	Kernel     kernel.Log
+	Container  *container.Status
+	Cgroup     cgroup.Facts
+	Ending     *ending.Ending
 }
 
 // A Part is one kind of evidence in a file, with its facts ready for JSON.
 type Part struct {
-	Path  string `json:"path"`
-	Kind  string `json:"kind"`
-	Facts any    `json:"facts"`
+	Path   string `json:"path"`
+	Source string `json:"process,omitempty"`
+	Kind   string `json:"kind"`
+	Facts  any    `json:"facts"`
 }
 
-// Parts returns the kinds that the file has, the most telling first. Text with none of them is a log.
-func (t Text) Parts() (parts []Part) {
-	add := func(has bool, kind string, facts any) {
+// A kind's facts are worked out only for those who ask.
+type kind struct {
+	name  string
+	facts func() any
+}
+
+func (t Text) kinds() (kinds []kind) {
+	add := func(has bool, name string, facts func() any) {
 		if has {
-			parts = append(parts, Part{t.Path, kind, facts})
+			kinds = append(kinds, kind{name, facts})
 		}
 	}
-	add(t.Crash != nil, "hs_err", t.Crash)
-	if t.Threads != nil {
-		facts := struct {
-			*threads.Dump
-			Instances uint64 `json:"histogram_total_instances,omitempty"`
-			Bytes     uint64 `json:"histogram_total_bytes,omitempty"`
-		}{Dump: t.Threads}
-		if t.Histogram != nil {
-			facts.Instances, facts.Bytes = t.Histogram.Instances, t.Histogram.Bytes
-		}
-		add(true, "threads", facts)
+	add(t.Crash != nil, "hs_err", func() any { return t.Crash })
+	add(t.Threads != nil, "threads", t.threadFacts)
+	add(t.GC != nil, "gc", func() any { return t.GC.Summarize() })
+	add(t.NMT != nil, "nmt", func() any { return t.NMT })
+	add(t.Histogram != nil, "histo", func() any { return t.Histogram })
+	add(t.Jstat != nil, "jstat", func() any { return t.Jstat })
+	add(len(t.Kernel.Kills) > 0, "kernel", func() any { return t.Kernel })
+	add(t.Container != nil, "container", func() any { return t.Container })
+	add(t.Cgroup != cgroup.Facts{}, "cgroup", func() any { return t.Cgroup })
+	add(t.Ending != nil, "exit-status", func() any { return t.Ending })
+	add(len(t.Failures) > 0 && t.Crash == nil || len(kinds) == 0, "log", t.logFacts)
+	return kinds
+}
+
+// Parts returns the kinds that the text has, the most telling first. Text with none of them is a log.
+func (t Text) Parts() (parts []Part) {
+	for _, k := range t.kinds() {
+		parts = append(parts, Part{t.Path, t.Source, k.name, k.facts()})
 	}
-	if t.GC != nil {
-		add(true, "gc", t.GC.Summarize())
-	}
-	add(t.NMT != nil, "nmt", t.NMT)
-	add(t.Histogram != nil, "histo", t.Histogram)
-	add(t.Jstat != nil, "jstat", t.Jstat)
-	add(len(t.Kernel.Kills) > 0, "kernel", t.Kernel)
-	add(t.Container != nil, "container", t.Container)
-	add(t.Cgroup != cgroup.Facts{}, "cgroup", t.Cgroup)
-	add(t.Ending != nil, "exit-status", t.Ending)
-	add(len(t.Failures) > 0 && t.Crash == nil || len(parts) == 0, "log", t.logFacts())
 	return parts
 }
 
+// Kind is the most telling of its kinds.
+func (t Text) Kind() string { return t.kinds()[0].name }
+
 // Telling reports whether the text has any evidence at all.
-func (t Text) Telling() bool { return len(t.Failures) > 0 || t.Parts()[0].Kind != "log" }
+func (t Text) Telling() bool { return len(t.Failures) > 0 || t.Kind() != "log" }
+
+// blank reports whether it has not even anything that would explain another text.
+func (t Text) blank() bool {
+	return !t.Telling() && len(t.Flags) == 0 && !t.Hints.Any() && t.Kernel.PidsLine == 0
+}
+
+func (t Text) threadFacts() any {
+	facts := struct {
+		*threads.Dump
+		Instances uint64 `json:"histogram_total_instances,omitempty"`
+		Bytes     uint64 `json:"histogram_total_bytes,omitempty"`
+	}{Dump: t.Threads}
+	if t.Histogram != nil {
+		facts.Instances, facts.Bytes = t.Histogram.Instances, t.Histogram.Bytes
+	}
+	return facts
+}
 
 func (t Text) logFacts() any {
 	type failure struct {
@@ -100,18 +127,15 @@ func (t Text) logFacts() any {
 	}{t.Lines, t.Flags.String(), failures}
 }
 
-// FirstFailures returns each process's first failure that is more than an
-// aside, or else its first. The JVM announces a dump with the bare error, so a repeat with a trace is preferred.
-func (t Text) FirstFailures() (firsts []applog.Failure) {
-	for _, f := range t.Failures {
-		i := slices.IndexFunc(firsts, func(first applog.Failure) bool { return first.Source == f.Source })
-		switch {
-		case i < 0:
-			firsts = append(firsts, f)
-		case firsts[i].Nature == area.Aside && f.Nature != area.Aside,
-			firsts[i].Said == f.Said && len(firsts[i].Frames) == 0 && len(f.Frames) > 0:
-			firsts[i] = f
+// FirstFailure returns the first of the gravest failures in the last episode that has one, or nil.
+// The JVM announces a dump with the bare error, so a repeat with a trace is preferred.
+func (t Text) FirstFailure() (first *applog.Failure) {
+	for i := range t.Failures {
+		switch f := &t.Failures[i]; {
+		case first == nil, f.Weight() > first.Weight(), f.Weight() == first.Weight() && f.Episode > first.Episode,
+			first.Said == f.Said && len(first.Frames) == 0 && len(f.Frames) > 0:
+			first = f
 		}
 	}
-	return firsts
+	return first
 }

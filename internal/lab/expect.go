@@ -36,5 +36,5 @@ func crashesSilently(_ evidence.Text, result jdk.Result) bool {
 
 func isKilled(_ evidence.Text, result jdk.Result) bool {
 	counters, _ := evidence.Read("", strings.NewReader(result.Cgroup), nil)
-	return result.Status == ending.Killed && counters.Cgroup.Kills > 0
+	return result.Status == ending.Killed && len(counters) > 0 && counters[0].Cgroup.Kills > 0
 }

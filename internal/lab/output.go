@@ -55,17 +55,18 @@ func readOutput(path string) (Output, error) {
 		return Output{}, err
 	}
 	defer log.Close()
-	o := Output{Measurements: []Measurement{}}
-	if o.evidence, err = evidence.Read(path, log, nil); err != nil {
-		return o, err
+	texts, err := evidence.Read(path, log, nil)
+	if err != nil {
+		return Output{}, err
 	}
+	o := Output{Measurements: []Measurement{}, evidence: texts[0]}
 	if _, err = log.Seek(0, io.SeekStart); err != nil {
 		return o, err
 	}
 
 	errorAt := 0
-	if firsts := o.evidence.FirstFailures(); len(firsts) > 0 {
-		errorAt = firsts[0].Line
+	if first := o.evidence.FirstFailure(); first != nil {
+		errorAt = first.Line
 	}
 	var steps []Step
 	var tlabs tlabTotals

@@ -19,7 +19,11 @@ func Inspection(parts []evidence.Part) Report {
 	}{parts[0], parts[1:]}
 	return Report{[]any{value}, func() (page Page) {
 		for i, part := range parts {
-			if title := part.Path + ": " + part.Kind; i == 0 {
+			title := part.Path + ": " + part.Kind
+			if part.Source != "" {
+				title += " of " + part.Source
+			}
+			if i == 0 {
 				page.Title = title
 			} else {
 				page.Blocks = append(page.Blocks, Heading(title))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"whyoom/internal/area"
 	"whyoom/internal/evidence/figures"
@@ -15,26 +16,51 @@ import (
 // A Failure is one message, with the stack trace below it.
 type Failure struct {
 	area.Match
-	Line   int
-	Source string // the process, where the log names it
-	Time   figures.Moment
-	Thread string   // where the line names it
-	Frames []string // innermost first, as "a.B.c(B.java:1)"
+	Line int
+	Time figures.Moment
+	// Episode goes up where a failure comes so long after the last that it is no consequence.
+	Episode int
+	Thread  string   // where the line names it
+	Frames  []string // innermost first, as "a.B.c(B.java:1)"
 	// Cycle is the fields that Jackson went round, as "a.Ward.beds".
 	Cycle []string
+}
+
+// A Weight is how grave a failure is.
+type Weight int
+
+// The weights, lightest first. The zero Weight is for no failure.
+const (
+	// Warns is for an aside, after which the JVM goes on.
+	Warns Weight = iota + 1
+	// EndsATask is for a stack overflow, which leaves the rest of the process as it was.
+	EndsATask
+	Exhausts
+)
+
+// Weight returns how grave the failure is.
+func (f Failure) Weight() Weight {
+	switch {
+	case f.Nature == area.Aside:
+		return Warns
+	case f.Area == area.Stack:
+		return EndsATask
+	}
+	return Exhausts
 }
 
 // A Reader takes a log's lines.
 type Reader struct {
 	Hints Hints
-	// Earlier returns the lines before the current one, latest last, for times and for traces' enclosing frames.
-	Earlier func() []string
+	// Earlier returns the last of the text up to the current line, for times and for traces' enclosing frames.
+	Earlier    func() []byte
+	LastFailed figures.Moment
 
-	failures  []Failure
-	trace     *[]string // that frames are being added to
-	patience  int       // lines that may still come before its next frame
-	source    string    // whose trace it is
-	strangers int       // lines of other processes since its last
+	failures []Failure
+	trace    *[]string // that frames are being added to
+	patience int       // lines that may still come before its next frame
+	seen     int       // failures, with those that are not kept
+	episode  int
 }
 
 const (
@@ -43,7 +69,7 @@ const (
 	maxFrames   = 4096
 	// PowerShell puts a notice between an error and its frames, and other threads log too.
 	firstFrameWithin = 8
-	maxStrangers     = 200
+	episodeGap       = 12 * time.Hour
 )
 
 // Triggers are texts of which each line that matters has one.
@@ -67,41 +93,51 @@ func (r *Reader) Add(line unwrap.Line) bool {
 	if match, ok := area.MatchLine(text); ok {
 		r.addFailure(match, line)
 	} else if trace := r.Hints.add(line); trace != nil {
-		r.trace, r.patience, r.source = trace, firstFrameWithin, line.Source
-	} else if r.trace != nil && line.Source == r.source {
-		r.strangers = 0
+		r.trace, r.patience = trace, firstFrameWithin
+	} else if r.trace != nil {
 		r.continueTrace(text)
-	} else if r.strangers++; r.strangers > maxStrangers {
-		r.trace, r.strangers = nil, 0
 	}
 	return r.trace != nil
 }
 
 func (r *Reader) addFailure(match area.Match, line unwrap.Line) {
-	failure := Failure{Match: match, Line: line.Number, Source: line.Source, Cycle: referenceCycle(line.Text)}
+	failure := Failure{Match: match, Line: line.Number, Cycle: referenceCycle(line.Text)}
 	if thread := threadPattern.FindStringSubmatch(line.Text); thread != nil {
 		failure.Thread = thread[1]
 	}
 	isCause := strings.Contains(line.Text, "Caused by")
 	failure.Bare = match.Bare && failure.Thread == "" && !isCause
 	r.failures, r.trace = slices.DeleteFunc(r.failures, Failure.isMention), nil
+	r.date(&failure)
 
 	// A wrapper repeats its cause's message, but only the cause has the frames that matter.
 	n := len(r.failures)
 	if n > 0 && isCause && r.failures[n-1].Said == match.Said && line.Number-r.failures[n-1].Line <= len(r.failures[n-1].Frames)+2 {
-		failure.Thread, failure.Time, r.failures = r.failures[n-1].Thread, r.failures[n-1].Time, r.failures[:n-1]
-	} else if n == maxFailures || n > 2 && r.failures[n-1].Said == match.Said && r.failures[n-3].Said == match.Said && r.failures[n-1].Source == line.Source {
+		failure.Thread, r.failures = r.failures[n-1].Thread, r.failures[:n-1]
+	} else if n > 0 && r.failures[n-1].Episode < r.episode && n >= maxFailures {
+		r.failures = r.failures[:maxFailures/2]
+	} else if n >= maxFailures || n > 2 && r.failures[n-1].Said == match.Said && r.failures[n-3].Said == match.Said && r.failures[n-3].Episode == r.episode {
 		return
 	}
-	for _, earlier := range slices.Backward(r.Earlier()) {
-		if failure.Time.IsZero() {
-			failure.Time = figures.FindMoment(earlier)
-		}
-	}
+	failure.Episode = r.episode
 	r.failures = append(r.failures, failure)
-	r.trace, r.patience, r.source = &r.failures[len(r.failures)-1].Frames, firstFrameWithin, line.Source
-	r.strangers = 0
+	r.trace, r.patience = &r.failures[len(r.failures)-1].Frames, firstFrameWithin
 	addFrames(r.trace, line.Text) // a trace may be folded onto one line
+}
+
+// date gives a failure the last time in the log. In a storm of them, a sample is enough to follow the clock.
+func (r *Reader) date(f *Failure) {
+	const storm, every = 1000, 100
+	if r.seen++; r.seen > storm && r.seen%every != 0 {
+		return
+	}
+	if f.Time = figures.LastMoment(r.Earlier()); f.Time.IsZero() {
+		return
+	}
+	if !r.LastFailed.IsZero() && f.Time.Sub(r.LastFailed.Time) > episodeGap {
+		r.episode++
+	}
+	r.LastFailed = f.Time
 }
 
 func (r *Reader) continueTrace(text string) {
@@ -112,7 +148,7 @@ func (r *Reader) continueTrace(text string) {
 	// "... 4 more" stands for the last frames of the trace that this one is the cause of.
 	if found := omittedPattern.FindStringSubmatch(text); found != nil {
 		var enclosing []string
-		for _, earlier := range r.Earlier() {
+		for _, earlier := range strings.Split(string(r.Earlier()), "\n") {
 			if strings.Contains(earlier, "Caused by") && strings.Contains(earlier, "Error") {
 				break
 			}
@@ -153,6 +189,11 @@ func referenceCycle(text string) (cycle []string) {
 
 // isMention reports whether the line only had an error's name, with nothing to show that it was thrown.
 func (f Failure) isMention() bool { return f.Bare && len(f.Frames) == 0 }
+
+// Failed reports whether there has been a failure that exhausts something.
+func (r *Reader) Failed() bool {
+	return slices.ContainsFunc(r.failures, func(f Failure) bool { return f.Weight() == Exhausts && !f.isMention() })
+}
 
 // Failures returns the failures so far, in order.
 func (r *Reader) Failures() []Failure {

@@ -24,6 +24,9 @@ type Hints struct {
 	RefusedCommit uint64
 }
 
+// Any reports whether there is a hint.
+func (h Hints) Any() bool { return h.Redeploys > 0 || h.BufferLeakLine > 0 || h.RefusedCommit > 0 }
+
 var hintTriggers = []string{"The web application [", "LEAK: ", "Created at:", "os::commit_memory(", "stacksize: "}
 
 var (

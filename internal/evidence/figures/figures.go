@@ -2,6 +2,7 @@
 package figures
 
 import (
+	"bytes"
 	"regexp"
 	"strconv"
 	"strings"
@@ -48,6 +49,20 @@ func FindMoment(line string) Moment {
 	text := found[1] + found[2] + found[3] + " " + found[4] + "." + (found[5] + "000")[:3] + " " + (zone + "+0000")[:5]
 	at, _ := time.Parse("20060102 15:04:05.000 -0700", text)
 	return Moment{at, zone != ""}
+}
+
+// LastMoment returns the time of the last line that has one, among the last few hundred.
+func LastMoment(text []byte) Moment {
+	for range 300 {
+		start := bytes.LastIndexByte(text, '\n')
+		if line := text[start+1:]; bytes.Count(line, []byte(":")) > 1 {
+			if at := FindMoment(string(line)); !at.IsZero() {
+				return at
+			}
+		}
+		text = text[:max(0, start)]
+	}
+	return Moment{}
 }
 
 // Earlier reports whether m is known to be before other.

@@ -1,0 +1,122 @@
+package evidence
+
+import (
+	"math/bits"
+	"sync"
+
+	"whyoom/internal/evidence/applog"
+	"whyoom/internal/evidence/cgroup"
+	"whyoom/internal/evidence/container"
+	"whyoom/internal/evidence/ending"
+	"whyoom/internal/evidence/gclog"
+	"whyoom/internal/evidence/histo"
+	"whyoom/internal/evidence/hserr"
+	"whyoom/internal/evidence/jstat"
+	"whyoom/internal/evidence/jvmflags"
+	"whyoom/internal/evidence/kernel"
+	"whyoom/internal/evidence/nmt"
+	"whyoom/internal/evidence/threads"
+	"whyoom/internal/evidence/unwrap"
+	"whyoom/internal/evidence/whose"
+)
+
+// The readers, in the order of a readerSet's bits.
+const (
+	forGC = iota
+	forLog
+	forCrash
+	forThreads
+	forNMT
+	forHistogram
+	forJstat
+	forKernel
+	forContainer
+	forCgroup
+	forFlags
+	forEnding
+	forMarks
+	readerCount
+)
+
+var triggers = sync.OnceValue(func() *sieve {
+	s := &sieve{}
+	for reader, texts := range [readerCount][]string{
+		forGC: gclog.Triggers, forLog: applog.Triggers, forCrash: hserr.Triggers, forThreads: threads.Triggers, forNMT: nmt.Triggers,
+		forHistogram: histo.Triggers, forJstat: jstat.Triggers, forKernel: kernel.Triggers, forContainer: container.Triggers,
+		forCgroup: cgroup.Triggers, forFlags: jvmflags.Triggers, forEnding: {"The JVM ended"}, forMarks: whose.Triggers,
+	} {
+		for _, text := range texts {
+			s.add(text, 1<<reader)
+		}
+	}
+	return s
+})
+
+// readers take the lines of one process in a file.
+type readers struct {
+	text    Text
+	adders  [readerCount]func(unwrap.Line) bool
+	reading readerSet // those that need the next line whatever it has
+
+	gc        gclog.Reader
+	log       applog.Reader
+	crash     hserr.Reader
+	threads   threads.Reader
+	nmt       nmt.Reader
+	histogram histo.Reader
+	jstat     jstat.Reader
+	kernel    kernel.Reader
+	container container.Reader
+	cgroup    cgroup.Reader
+}
+
+func newReaders(path, source string, earlier func() []byte) *readers {
+	r := &readers{text: Text{Path: path, Source: source, Flags: jvmflags.Flags{}}}
+	r.adders = [readerCount]func(unwrap.Line) bool{
+		forGC: r.gc.Add, forLog: r.log.Add, forCrash: r.crash.Add, forThreads: r.threads.Add, forNMT: r.nmt.Add,
+		forHistogram: r.histogram.Add, forJstat: r.jstat.Add, forKernel: r.kernel.Add, forContainer: r.container.Add,
+		forCgroup: r.cgroup.Add, forFlags: r.addFlags, forEnding: r.addEnding, forMarks: r.text.Marks.Add,
+	}
+	r.log.Earlier = earlier
+	return r
+}
+
+func (r *readers) add(line unwrap.Line, wanted readerSet) {
+	for rest := wanted | r.reading; rest != 0; rest &= rest - 1 {
+		reader := bits.TrailingZeros16(uint16(rest))
+		if r.reading &^= 1 << reader; r.adders[reader](line) {
+			r.reading |= 1 << reader
+		}
+	}
+}
+
+// addFlags keeps those of the run that failed, and not those that somebody set after it.
+func (r *readers) addFlags(line unwrap.Line) bool {
+	for name, value := range jvmflags.Find(line.Text) {
+		if _, known := r.text.Flags[name]; !known || !r.log.Failed() {
+			r.text.Flags[name] = value
+		}
+	}
+	return false
+}
+
+func (r *readers) addEnding(line unwrap.Line) bool {
+	if end, ok := ending.Parse(line.Text); ok {
+		r.text.Ending = &end
+	}
+	return false
+}
+
+func (r *readers) result(lines int) Text {
+	t := r.text
+	t.Lines, t.Failures, t.LastFailed, t.Hints = lines, r.log.Failures(), r.log.LastFailed, r.log.Hints
+	t.Crash, t.Threads, t.NMT, t.Histogram = r.crash.Crash(), r.threads.Dump(), r.nmt.Report, r.histogram.Histogram()
+	t.Jstat, t.Kernel, t.Container, t.Cgroup = r.jstat.Samples, r.kernel.Log, r.container.Status(), r.cgroup.Facts
+	if len(r.gc.Runs) > 0 {
+		t.GC = &r.gc.Log
+		for _, run := range t.GC.Runs {
+			run.Path = t.Path
+		}
+	}
+	return t
+}
