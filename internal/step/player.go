@@ -1,0 +1,189 @@
+package step
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Player holds the state after some step of a Recording. Going forwards costs
+// only the steps in between. It is for one goroutine; a Recording is for any number.
+type Player struct {
+	*Recording
+	at int // how many steps have been applied
+
+	threads []*thread
+	classes []LoadedClass
+	statics []static
+	objects map[int]*object
+	output  []Output
+}
+
+type thread struct {
+	Thread
+	frames []frame // the outermost first
+	thrown *Thrown // while it is in flight
+}
+
+type frame struct {
+	Frame
+	slots []slot
+}
+
+// Each value knows the step that last changed it.
+type (
+	slot struct {
+		Local
+		changed int
+	}
+	static struct {
+		Static
+		changed int
+	}
+	object struct {
+		*Object
+		changed int
+		parts   []int // of each field or element
+	}
+)
+
+// NewPlayer returns a Player that is before the first step.
+func NewPlayer(r *Recording) *Player { return &Player{Recording: r, objects: map[int]*object{}} }
+
+// seek goes to step n, counted from 1.
+func (p *Player) seek(n int) {
+	if n < p.at {
+		*p = *NewPlayer(p.Recording)
+	}
+	for p.at < n {
+		p.advance()
+	}
+}
+
+func (p *Player) advance() {
+	s := &p.Steps[p.at]
+	p.at++
+	if s.AfterGap {
+		for _, t := range p.threads {
+			t.frames, t.thrown = nil, nil
+		}
+	}
+	for _, t := range s.Threads {
+		if t.ID > len(p.threads) {
+			p.threads = append(p.threads, &thread{})
+		}
+		p.threads[t.ID-1].Thread = t
+	}
+	if s.Thread > 0 {
+		p.threads[s.Thread-1].move(s, p.at)
+	}
+	for _, class := range s.Loaded {
+		p.classes = append(p.classes, LoadedClass{class, p.at})
+	}
+	for _, field := range s.Statics {
+		if i := p.staticIndex(field); i >= 0 {
+			p.statics[i] = static{field, p.at}
+		} else {
+			p.statics = append(p.statics, static{field, p.at})
+		}
+	}
+	for i := range s.Objects {
+		p.replace(&s.Objects[i])
+	}
+	for _, id := range s.Gone {
+		delete(p.objects, id)
+	}
+	p.output = append(p.output, s.Output...)
+}
+
+func (p *Player) staticIndex(field Static) int {
+	return slices.IndexFunc(p.statics, func(s static) bool { return s.Name == field.Name && s.Class == field.Class })
+}
+
+func (t *thread) move(s *Step, now int) {
+	t.frames, t.thrown = t.frames[:len(t.frames)-s.Pop], s.Thrown
+	for _, pushed := range s.Push {
+		t.frames = append(t.frames, frame{Frame: pushed})
+		t.top().store(pushed.Locals, now)
+	}
+	if top := t.top(); top != nil {
+		top.PC = s.PC
+		top.store(s.Locals, now)
+	}
+}
+
+func (t *thread) top() *frame {
+	if len(t.frames) == 0 {
+		return nil
+	}
+	return &t.frames[len(t.frames)-1]
+}
+
+func (t *thread) depth() (frames int) {
+	for _, f := range t.frames {
+		frames += max(f.Omitted, 1)
+	}
+	return frames
+}
+
+func (f *frame) store(locals []Local, now int) {
+	for _, local := range locals {
+		if known := f.slot(local.Slot); known != nil {
+			*known = slot{local, now}
+		} else {
+			f.slots = append(f.slots, slot{local, now})
+		}
+	}
+}
+
+func (f *frame) slot(number int) *slot {
+	for i := range f.slots {
+		if f.slots[i].Slot == number {
+			return &f.slots[i]
+		}
+	}
+	return nil
+}
+
+func (p *Player) replace(with *Object) {
+	old, fresh := p.objects[with.ID], &object{with, p.at, make([]int, with.size())}
+	for i := range fresh.parts {
+		if fresh.parts[i] = p.at; old != nil && i < len(old.parts) && old.part(i) == with.part(i) {
+			fresh.parts[i] = old.parts[i]
+		}
+	}
+	p.objects[with.ID] = fresh
+}
+
+// size counts the parts of an object: its fields, then its elements.
+func (o *Object) size() int { return len(o.Fields) + len(o.Elements) }
+
+func (o *Object) part(i int) Value {
+	if i < len(o.Fields) {
+		return o.Fields[i].Value
+	}
+	return o.Elements[i-len(o.Fields)]
+}
+
+// Own reports whether the method is the program's, not a library's.
+func (m *Method) Own() bool { return len(m.Code) > 0 }
+
+// At returns the instruction at a program counter, or the zero Instruction.
+func (m *Method) At(pc int) Instruction {
+	if i, found := slices.BinarySearchFunc(m.Code, pc, func(in Instruction, pc int) int { return cmp.Compare(in.PC, pc) }); found {
+		return m.Code[i]
+	}
+	return Instruction{}
+}
+
+// Covers reports whether the variable is in scope at a program counter.
+func (v Variable) Covers(pc int) bool { return v.From <= pc && pc < v.To }
+
+// Lines returns the text of a source file, or nil.
+func (r *Recording) Lines(source string) []string {
+	for _, s := range r.Sources {
+		if s.Name == source {
+			return s.Lines
+		}
+	}
+	return nil
+}
