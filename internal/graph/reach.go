@@ -90,12 +90,52 @@ func (g *Graph) ReachableCensus() []int {
 	})
 }
 
+// Nodes is a set of nodes.
+type Nodes struct{ bits bitmap[Node] }
+
+// NewNodes returns an empty set.
+func (g *Graph) NewNodes() Nodes { return Nodes{make(bitmap[Node], g.nodes/64+1)} }
+
+// Add makes n a member.
+func (s Nodes) Add(n Node) { s.bits.add(n) }
+
+// Has reports whether n is a member.
+func (s Nodes) Has(n Node) bool { return s.bits.has(n) }
+
+// Reachable returns the nodes that the roots reach.
+func (g *Graph) Reachable(followWeak bool) Nodes {
+	f := g.newFlood()
+	defer f.free()
+	f.strong = !followWeak
+	f.spread(g.Roots...)
+	f.seen.remove(Root)
+	return Nodes{slices.Clone(f.seen)}
+}
+
 // Walk visits from, and then once each node that a stored edge of an entered
 // node leads to. visit says whether to enter it.
 func (g *Graph) Walk(from Node, visit func(Node) (enter bool)) {
+	// Most walks are short, and a flood takes memory for the whole graph.
+	const short = 128
+	queue, done := []Node{from}, 0
+	for ; done < len(queue) && len(queue)+len(g.Edges(queue[done])) <= short; done++ {
+		if n := queue[done]; n != Root && visit(n) {
+			for _, target := range g.Edges(n) {
+				if target != Root && !slices.Contains(queue, target) {
+					queue = append(queue, target)
+				}
+			}
+		}
+	}
+	if done == len(queue) {
+		return
+	}
 	f := g.newFlood()
 	defer f.free()
-	for f.add(from); f.done < len(f.queue); f.done++ {
+	for _, n := range queue {
+		f.add(n)
+	}
+	for f.done = done; f.done < len(f.queue); f.done++ {
 		if n := f.queue[f.done]; visit(n) {
 			for _, target := range g.Edges(n) {
 				f.add(target)

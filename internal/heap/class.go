@@ -3,6 +3,7 @@ package heap
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"whyoom/internal/hprof"
 )
@@ -19,9 +20,10 @@ type Class struct {
 	Duplicated bool
 
 	id         hprof.ID
-	fieldBytes int  // of an instance record, inherited fields included
-	weak       bool // it is a java.lang.ref.Reference
-	invented   bool // the dump has no record of it
+	fieldBytes int                    // of an instance record, inherited fields included
+	weak       bool                   // it is a java.lang.ref.Reference
+	invented   bool                   // the dump has no record of it
+	recipe     atomic.Pointer[recipe] // nil until recipeOf is asked
 }
 
 // A Field is an instance field's declaration.
@@ -168,8 +170,8 @@ func (h *Heap) inherit() {
 
 const referent = "referent"
 
-// eachField calls do for each field of an instance, with its offset in the record.
-func (c *Class) eachField(idSize int, do func(owner *Class, field Field, offset int)) {
+// EachField calls do for each field of an instance, with its offset in the record.
+func (c *Class) EachField(idSize int, do func(owner *Class, field Field, offset int)) {
 	offset := 0
 	for ; c != nil && c.fieldBytes > 0; c = c.Super {
 		for _, field := range c.Fields {
@@ -182,7 +184,7 @@ func (c *Class) eachField(idSize int, do func(owner *Class, field Field, offset 
 // referenceOffsets lists an instance's reference fields in the order of its
 // edges. A Reference's referent comes first, and has an edge even when null.
 func (c *Class) referenceOffsets(idSize int) (offsets []int, weakFirst bool) {
-	c.eachField(idSize, func(owner *Class, field Field, offset int) {
+	c.EachField(idSize, func(owner *Class, field Field, offset int) {
 		switch {
 		case field.Type != hprof.Object:
 		case c.weak && !weakFirst && owner.Name == ReferenceClass && field.Name == referent:

@@ -1,9 +1,11 @@
 package heap
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"whyoom/internal/graph"
 	"whyoom/internal/hprof"
 	"whyoom/internal/origin"
 )
@@ -74,13 +76,31 @@ var (
 	sizeFields        = []string{"size", "_size", "mSize", "count", "occupied"}
 )
 
+// noRecipe marks a class as known to be no collection.
+var noRecipe recipe
+
 func recipeOf(class *Class) *recipe {
+	if class == nil {
+		return nil
+	}
+	known := class.recipe.Load()
+	if known == nil {
+		known = cmp.Or(findRecipe(class), &noRecipe)
+		class.recipe.Store(known)
+	}
+	if known == &noRecipe {
+		return nil
+	}
+	return known
+}
+
+func findRecipe(class *Class) *recipe {
 	for c := class; c != nil; c = c.Super {
 		if known := collections[c.Name]; known != nil {
 			return known
 		}
 	}
-	if class == nil || origin.IsPlatform(class.Name) {
+	if origin.IsPlatform(class.Name) {
 		return nil
 	}
 	for _, ending := range collectionEndings {
@@ -121,12 +141,23 @@ func (h *Heap) Entries(o Object) (int, bool) {
 		if recipe.count != nil {
 			return recipe.count(h, o)
 		}
-		fields := h.Fields(o)
-		if o = fields.first(recipe.inner).Target; o == None {
-			return h.number(fields.first(recipe.size))
+		inner := h.firstField(o, recipe.inner).Target
+		if inner == None {
+			return h.number(h.firstField(o, recipe.size))
 		}
+		o = inner
 	}
 	return 0, false
+}
+
+// firstField returns the field with the first of the names that o has.
+func (h *Heap) firstField(o Object, names []string) Value {
+	for _, name := range names {
+		if v := h.Field(o, name); v.Type != 0 {
+			return v
+		}
+	}
+	return Value{}
 }
 
 func (values Values) first(names []string) Value {
@@ -140,7 +171,7 @@ func (values Values) first(names []string) Value {
 
 func (h *Heap) number(field Value) (int, bool) {
 	if field.Type == hprof.Object {
-		field = h.Fields(field.Target).Get("value")
+		field = h.Field(field.Target, "value")
 	}
 	return int(field.Int()), field.Type == hprof.Int || field.Type == hprof.Long
 }
@@ -165,18 +196,22 @@ func countNodes(h *Heap, o Object) (entries int, complete bool) {
 			prefix = c.Name + "$"
 		}
 	}
-	isNode := make([]bool, len(h.kinds))
-	for k, kind := range h.kinds[1:] {
-		isNode[k+1] = strings.HasPrefix(kind.Class.Name, prefix)
+	var nodeKind graph.Kind // the last one seen
+	isNode := func(o Object) bool {
+		k := h.Graph.Kind(o)
+		if k != nodeKind && o != None && strings.HasPrefix(h.kinds[k].Class.Name, prefix) {
+			nodeKind = k
+		}
+		return k == nodeKind && o != None
 	}
 	complete = true
 	h.Graph.Walk(o, func(node Object) bool {
-		if !isNode[h.Graph.Kind(node)] {
+		if !isNode(node) {
 			return node == o
 		}
 		edges := h.Graph.Edges(node)
 		complete = complete && !slices.Contains(edges, None)
-		if slices.ContainsFunc(edges, func(target Object) bool { return !isNode[h.Graph.Kind(target)] && target != o }) {
+		if slices.ContainsFunc(edges, func(target Object) bool { return !isNode(target) && target != o }) {
 			entries++
 		}
 		return true

@@ -50,7 +50,7 @@ type Heap struct {
 	progress Progress
 	treeOnce sync.Once
 	tree     *graph.Tree
-	scanners sync.Pool
+	readers  sync.Pool
 	readErr  firstError
 }
 
@@ -69,7 +69,7 @@ type Progress func(stage string, done, total int64)
 // Load reads a dump, whose file must stay open until the Heap is closed.
 func Load(dump *hprof.Dump, progress Progress) (*Heap, error) {
 	h := &Heap{Header: dump.Header, dump: dump, progress: progress}
-	h.scanners.New = func() any { return dump.NewScanner() }
+	h.readers.New = func() any { return h.newReader() }
 	if err := h.load(); err != nil {
 		h.Close()
 		return nil, err

@@ -1,12 +1,10 @@
 package heap
 
 import (
-	"cmp"
 	"iter"
 	"maps"
 	"math"
 	"slices"
-	"sort"
 	"strconv"
 
 	"whyoom/internal/hprof"
@@ -45,38 +43,6 @@ func (v Value) Float() float64 {
 // Dangling reports whether v refers to an object that the dump has no record of.
 func (v Value) Dangling() bool { return v.Type == hprof.Object && v.Bits != 0 && v.Target == None }
 
-// read calls use with a scanner that stands at the record of o, if o has one.
-func (h *Heap) read(o Object, use func(*hprof.Scanner)) {
-	if o == None || o >= h.bootLoader {
-		return
-	}
-	b := h.blocks[sort.Search(len(h.blocks), func(i int) bool { return h.blocks[i].first > o })-1]
-	number := int(o - b.first)
-	h.walk(hprof.Span{Start: b.marks[number/markEvery], End: b.span.End}, number%markEvery+1, func(i int, s *hprof.Scanner) {
-		if i == number%markEvery {
-			use(s)
-		}
-	})
-}
-
-// walk calls visit for the first n objects of a span.
-func (h *Heap) walk(span hprof.Span, n int, visit func(i int, s *hprof.Scanner)) {
-	s := h.scanners.Get().(*hprof.Scanner)
-	defer h.scanners.Put(s)
-	s.Reset(span)
-	for i := 0; i < n; {
-		if !s.Next() {
-			h.readErr.set(cmp.Or(s.Err(), hprof.ErrChanged))
-			return
-		}
-		if s.Tag == hprof.Instance || s.Tag == hprof.ObjectArray || s.Tag == hprof.PrimitiveArray {
-			visit(i, s)
-			i++
-		}
-	}
-	h.readErr.set(s.Err())
-}
-
 // An Address is the ID that the dump gives an object. It is written in hexadecimal.
 type Address hprof.ID
 
@@ -105,9 +71,9 @@ func (h *Heap) Find(addresses ...Address) map[Address]Object {
 			return
 		}
 		inBlock[i] = map[Address]Object{}
-		h.walk(b.span, b.objects, func(n int, s *hprof.Scanner) {
-			if _, ok := slices.BinarySearch(wanted, Address(s.ID)); ok {
-				inBlock[i][Address(s.ID)] = b.first + Object(n)
+		h.readBlock(b, func(o Object, address hprof.ID) {
+			if _, ok := slices.BinarySearch(wanted, Address(address)); ok {
+				inBlock[i][Address(address)] = o
 			}
 		})
 	})
@@ -139,38 +105,66 @@ func (values Values) Get(name string) Value {
 
 // Fields returns an instance's fields, its own class's first, or a class object's static fields.
 func (h *Heap) Fields(o Object) (values Values) {
-	kind := h.KindOf(o)
-	if kind.Mirror != nil {
-		return kind.Mirror.Statics
+	if class := h.KindOf(o).Mirror; class != nil {
+		return class.Statics
 	}
-	if kind.Elem != 0 {
-		return nil
-	}
-	h.read(o, func(s *hprof.Scanner) {
-		record := s.Fields()
-		if len(record) < kind.Class.fieldBytes || kind.Class.invented {
-			return
+	h.eachValue(o, func(v Value) {
+		if values == nil {
+			values = make(Values, 0, 8)
 		}
-		targets := map[int]Object{}
-		offsets, weakFirst := kind.Class.referenceOffsets(h.Header.IDSize)
-		edges := h.Graph.Edges(o)
-		for i, offset := range offsets {
-			if len(edges) > 0 && (hprof.DecodeID(record[offset:], h.Header.IDSize) != 0 || i == 0 && weakFirst) {
-				targets[offset], edges = edges[0], edges[1:]
-			}
-		}
-		kind.Class.eachField(h.Header.IDSize, func(owner *Class, field Field, offset int) {
-			bits := hprof.DecodeValue(record[offset:][:field.Type.Size(h.Header.IDSize)])
-			values = append(values, Value{field, owner, bits, targets[offset]})
-		})
+		values = append(values, v)
 	})
 	return values
 }
 
+// Field is Fields(o).Get(name), for less.
+func (h *Heap) Field(o Object, name string) (found Value) {
+	if h.KindOf(o).Mirror != nil {
+		return h.Fields(o).Get(name)
+	}
+	h.eachValue(o, func(v Value) {
+		if v.Name == name {
+			found = v
+		}
+	})
+	return found
+}
+
+// eachValue matches an instance's fields with its edges, whose order link.go gives.
+func (h *Heap) eachValue(o Object, do func(Value)) {
+	kind := h.KindOf(o)
+	if kind.Elem != 0 {
+		return
+	}
+	h.read(o, func(s *hprof.Scanner) {
+		record, edges, weak := s.Fields(), h.Graph.Edges(o), []Object(nil)
+		if len(record) < kind.Class.fieldBytes || kind.Class.invented {
+			return
+		}
+		if h.Graph.Kinds[h.Graph.Kind(o)].WeakFirst {
+			weak, edges = edges[:1], edges[1:]
+		}
+		kind.Class.EachField(h.Header.IDSize, func(owner *Class, field Field, offset int) {
+			v := Value{Field: field, Owner: owner}
+			if field.Type != hprof.Object {
+				v.Bits = hprof.DecodeValue(record[offset:][:field.Type.Size(0)])
+			} else if v.Bits = hprof.DecodeID(record[offset:], h.Header.IDSize); weak != nil && v.IsReferent() {
+				v.Target, weak = weak[0], nil
+			} else if v.Bits != 0 && len(edges) > 0 {
+				v.Target, edges = edges[0], edges[1:]
+			}
+			do(v)
+		})
+	})
+}
+
+// IsReferent reports whether v is the field by which a weak, soft, phantom or finalizer reference refers.
+func (v Value) IsReferent() bool { return v.Name == referent && v.Owner.Name == ReferenceClass }
+
 // Follow returns the object at the end of a chain of fields, or None.
 func (h *Heap) Follow(o Object, fields ...string) Object {
 	for _, name := range fields {
-		o = h.Fields(o).Get(name).Target
+		o = h.Field(o, name).Target
 	}
 	return o
 }

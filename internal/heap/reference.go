@@ -50,7 +50,7 @@ func (h *Heap) ReferenceTo(from, to Object) Reference {
 		case field.Target != to:
 		case kind.Mirror != nil:
 			return Reference{Via: ViaStatic, Field: field}
-		case field.Name == referent && field.Owner.Name == ReferenceClass:
+		case field.IsReferent():
 			best = Reference{Via: ViaField, Field: field, Weak: true}
 		default:
 			return Reference{Via: ViaField, Field: field}

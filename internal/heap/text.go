@@ -2,39 +2,94 @@ package heap
 
 import (
 	"encoding/binary"
+	"math"
+	"slices"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"whyoom/internal/hprof"
 )
 
 // Text returns up to limit characters of a String or a char array, and whether o is one.
 func (h *Heap) Text(o Object, limit int) (string, bool) {
-	array, from, wide := o, 0, false
-	if class := h.ClassOf(o); class != nil && class.Name == StringClass {
-		fields := h.Fields(o)
-		array, wide = fields.Get("value").Target, fields.Get("coder").Bits == 1
-		// Before JDK 7u6 strings shared their arrays.
-		if offset := fields.Get("offset"); offset.Type == hprof.Int {
-			from, limit = int(offset.Int()), min(limit, int(fields.Get("count").Int()))
-		}
-	} else if h.KindOf(o).Elem != hprof.Char {
+	chars, ok := h.CharsOf(o)
+	if !ok {
 		return "", false
 	}
-
-	var units []uint16
-	var pair [2]byte
-	order := h.byteOrder()
-	for i, element := range h.Elements(array) {
-		switch pair[i%2] = byte(element.Bits); {
-		case len(units) >= limit:
-			return string(utf16.Decode(units)), true
-		case wide && i%2 == 1:
-			units = append(units, order.Uint16(pair[:]))
-		case !wide && i >= from:
-			units = append(units, uint16(element.Bits))
+	raw := h.readElements(chars.Array, chars.From*chars.Width, min(chars.Length, limit)*chars.Width)
+	if chars.Width == 1 && !slices.ContainsFunc(raw, func(b byte) bool { return b >= utf8.RuneSelf }) {
+		return string(raw), true
+	}
+	var order binary.ByteOrder = binary.BigEndian
+	if h.KindOf(chars.Array).Elem != hprof.Char {
+		order = h.byteOrder()
+	}
+	units := make([]uint16, len(raw)/chars.Width)
+	for i := range units {
+		if chars.Width == 1 {
+			units[i] = uint16(raw[i])
+		} else {
+			units[i] = order.Uint16(raw[2*i:])
 		}
 	}
-	return string(utf16.Decode(units)), array != None
+	return string(utf16.Decode(units)), true
+}
+
+// Chars says where the characters of a text are.
+type Chars struct {
+	Array        Object
+	From, Length int // in characters
+	Width        int // of a character in bytes: 1 for Latin-1, or 2 for UTF-16
+}
+
+// CharsOf finds the characters of a String or a char array, and reports whether o is one.
+func (h *Heap) CharsOf(o Object) (Chars, bool) {
+	chars, count := Chars{Array: o, Width: 1}, math.MaxInt
+	if class := h.ClassOf(o); class != nil && class.Name == StringClass {
+		var offset, size Value
+		chars.Array = None
+		h.eachValue(o, func(v Value) {
+			switch v.Name {
+			case "value":
+				chars.Array = v.Target
+			case "coder":
+				chars.Width += int(v.Bits & 1)
+			case "offset":
+				offset = v
+			case "count":
+				size = v
+			}
+		})
+		if offset.Type == hprof.Int { // before JDK 7u6 strings shared their arrays
+			chars.From, count = max(0, int(offset.Int())), int(size.Int())
+		}
+	} else if h.KindOf(o).Elem != hprof.Char {
+		return Chars{}, false
+	}
+	switch array := h.KindOf(chars.Array); array.Elem {
+	case hprof.Char:
+		chars.Width, chars.Length = 2, int(array.Length)
+	case hprof.Byte:
+		chars.Length = int(array.Length) / chars.Width
+	}
+	chars.Length = max(0, min(chars.Length-chars.From, count))
+	return chars, chars.Array != None
+}
+
+// readElements returns up to n bytes of an array's elements, after the first skip.
+func (h *Heap) readElements(array Object, skip, n int) (raw []byte) {
+	h.read(array, func(s *hprof.Scanner) {
+		for len(raw) < n {
+			b := s.Elements()
+			if len(b) == 0 {
+				return
+			}
+			skipped := min(skip, len(b))
+			b, skip = b[skipped:], skip-skipped
+			raw = append(raw, b[:min(len(b), n-len(raw))]...)
+		}
+	})
+	return raw
 }
 
 // byteOrder is that of the JVM's machine, in which strings keep UTF-16 in byte arrays.

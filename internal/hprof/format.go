@@ -40,6 +40,9 @@ const (
 	PrimitiveArray Tag = 0x23
 )
 
+// IsObject reports whether t is the record of an instance or an array.
+func (t Tag) IsObject() bool { return t >= Instance && t <= PrimitiveArray }
+
 // The records that name roots. Those from 0x89 to 0x8E are Android's.
 const (
 	RootJNIGlobal        Tag = 0x01

@@ -41,6 +41,15 @@ func (s *Scanner) Reset(span Span) {
 	s.body, s.damage = 0, nil
 }
 
+// MoveTo makes the Scanner go on from another record of its span, and keeps what it has buffered.
+func (s *Scanner) MoveTo(offset int64) {
+	if offset < s.base {
+		s.reset(Span{offset, s.limit})
+	}
+	s.skip(offset - s.offset())
+	s.body, s.damage = 0, nil
+}
+
 const (
 	maxObjectHeader = 1 + 8 + 4 + 8 + 4
 	// A class declares at most 65,535 fields of 8 bytes. No hierarchy comes near this.

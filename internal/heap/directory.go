@@ -1,0 +1,96 @@
+package heap
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"whyoom/internal/hprof"
+	"whyoom/internal/mem"
+	"whyoom/internal/parallel"
+)
+
+// A Directory translates between objects and addresses for callers that ask
+// again and again. It reads the file for the first few questions, and keeps
+// in memory what turns out to be wanted often. It is safe for concurrent use.
+type Directory struct {
+	heap       *Heap
+	pages      []addressPage
+	blocksRead atomic.Int64
+	index      func() *index
+}
+
+// An addressPage has the addresses of consecutive objects, once it was asked for often.
+type addressPage struct {
+	asked     atomic.Int32
+	once      sync.Once
+	addresses []Address
+}
+
+const (
+	pageObjects = 1 << 12
+	oftenAsked  = 16
+	// Reading this many blocks takes a few hundredths of a second.
+	fewBlocks = 32
+)
+
+// NewDirectory returns a Directory that lasts as long as the Heap.
+func (h *Heap) NewDirectory() *Directory {
+	return &Directory{heap: h, pages: make([]addressPage, h.bootLoader/pageObjects+1), index: sync.OnceValue(h.indexAgain)}
+}
+
+// Address returns the address of o.
+func (d *Directory) Address(o Object) Address {
+	h := d.heap
+	if o >= h.bootLoader {
+		return h.Address(o)
+	}
+	page := &d.pages[o/pageObjects]
+	if page.asked.Load() < oftenAsked {
+		page.asked.Add(1)
+		return h.Address(o)
+	}
+	page.once.Do(func() {
+		page.addresses = make([]Address, pageObjects)
+		for i := range Object(pageObjects) {
+			if next := o - o%pageObjects + i; next < h.bootLoader {
+				page.addresses[i] = h.Address(next)
+			}
+		}
+	})
+	return page.addresses[o%pageObjects]
+}
+
+// Find returns the object at an address, or None.
+func (d *Directory) Find(address Address) Object {
+	h := d.heap
+	if address == 0 {
+		return h.bootLoader
+	}
+	if d.blocksRead.Load() <= fewBlocks {
+		blocks := int64(1)
+		for _, b := range h.blocks {
+			if Address(b.low) <= address && address <= Address(b.high) {
+				blocks++
+			}
+		}
+		if d.blocksRead.Add(blocks) <= fewBlocks {
+			return h.Find(address)[address]
+		}
+	}
+	return d.index().find(hprof.ID(address))
+}
+
+// indexAgain makes the index that loading did not keep.
+func (h *Heap) indexAgain() *index {
+	blocks := make([]*block, len(h.blocks))
+	var runArena mem.Arena
+	defer runArena.Close()
+	lists := make([]runList, parallel.Workers())
+	parallel.Each(len(blocks), func(worker, i int) {
+		h.readBlock(h.blocks[i], func(_ Object, address hprof.ID) { lists[worker].add(address) })
+		runs := lists[worker].take()
+		blocks[i] = new(*h.blocks[i])
+		blocks[i].runs = append(mem.Make[run](&runArena, len(runs))[:0], runs...)
+	})
+	return newIndex(&h.arena, blocks, h.Classes)
+}
