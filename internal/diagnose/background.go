@@ -10,6 +10,10 @@ import (
 func (s scene) background(v Verdict) (evidence []Evidence) {
 	if s.logged != nil && (!s.loggedIn(area.Container) || len(v.Evidence) == 0) {
 		evidence = append(evidence, s.logged.evidence())
+		// -XX:+ExitOnOutOfMemoryError logs no trace, but the dump has it.
+		if s.dump != nil && s.dump.failed() && len(s.logged.Frames) == 0 && s.logged.Thread == "" && len(s.dump.Failure.Frames) > 0 {
+			evidence[0].Lines[0] += s.dump.Failure.place()
+		}
 		if s.source != "" {
 			evidence[0].Lines[0] = s.source + ": " + evidence[0].Lines[0]
 		}

@@ -39,11 +39,12 @@ type Dump struct {
 
 	Classes int
 	// Family is the most numerous set of classes whose names differ only in a counter.
-	Family  Family
-	Virtual VirtualThreads
-	Stopped Stopped
-	Pools   []threads.Pool
-	Direct  Direct
+	Family   Family
+	Virtual  VirtualThreads
+	Stopped  Stopped
+	Pools    []threads.Pool
+	Direct   Direct
+	HeapPool Pool
 	// habit is what the values in the largest holder show, if anything.
 	habit knownHolder
 }
@@ -107,7 +108,7 @@ func examine(path string, number int, h *heap.Heap) Dump {
 			d.Failure.Bystander = len(d.Holders) > 0 && !d.Incomplete && !touches(thread, d.Holders[0])
 		}
 		d.Failure.Growing = len(d.Holders) > 0 && !d.Failure.Bystander && grows(thread, d.Holders[0])
-		if d.Virtual = virtualThreads(h); d.share() < dominantShare {
+		if d.Virtual, d.HeapPool = virtualThreads(h), nettyPool(h, false); d.share() < dominantShare {
 			d.Holders = holder.Find(h, maxSmallHolders)
 		} else {
 			d.habit = habitOf(h, d.Holders[0])

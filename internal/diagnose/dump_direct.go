@@ -1,14 +1,8 @@
 package diagnose
 
 import (
-	"cmp"
-	"slices"
-
 	"whyoom/internal/area"
-	"whyoom/internal/graph"
 	"whyoom/internal/heap"
-	"whyoom/internal/holder"
-	"whyoom/internal/trail"
 	"whyoom/internal/words"
 )
 
@@ -16,9 +10,9 @@ import (
 type Direct struct {
 	Buffers  int
 	Capacity uint64
-	Limit    uint64      // 0 if unknown
-	Owner    trail.Trail // of the largest share
-	Share    float64     // an estimate, from a sample
+	Limit    uint64 // 0 if unknown
+	Owner    ownership
+	Pool     Pool
 }
 
 // counterIn reads a static AtomicLong or long, whichever of the names a version has.
@@ -34,56 +28,46 @@ func counterIn(h *heap.Heap, class string, names ...string) uint64 {
 }
 
 // directBuffers skips the work where the JDK's and Netty's counters show little in use.
-func directBuffers(h *heap.Heap, live uint64) (d Direct) {
+func directBuffers(h *heap.Heap, liveBytes uint64) (d Direct) {
 	used := counterIn(h, "java.nio.Bits", "TOTAL_CAPACITY", "totalCapacity") + counterIn(h, "io.netty.util.internal.PlatformDependent", "DIRECT_MEMORY_COUNTER")
-	if d.Limit = counterIn(h, "java.nio.Bits", "MAX_MEMORY", "maxMemory"); used < idleHeap || used < min(live/4, d.Limit/2) {
+	if d.Limit = counterIn(h, "java.nio.Bits", "MAX_MEMORY", "maxMemory"); used < idleHeap || used < min(liveBytes/4, d.Limit/2) {
 		return d
 	}
-	type buffer struct {
-		object heap.Object
-		upTo   uint64 // the capacity of this one and all before it
-	}
-	var buffers []buffer
-	class, tree := h.ClassNamed("java.nio.DirectByteBuffer"), h.Tree()
-	image, modules := h.ClassNamed("jdk.internal.jimage.ImageReader$SharedImageReader"), map[heap.Object]bool{}
-	var candidates []heap.Object
-	for p := graph.Top + 1; int(p) < tree.Len(); p++ {
-		switch h.Kinds()[tree.Kind(p)].Class {
-		case class:
-			candidates = append(candidates, tree.Node(p))
-		case image: // the JVM's own mapping of its modules looks like any other buffer
-			modules[h.Follow(tree.Node(p), "memoryMap")], modules[h.Follow(tree.Node(p), "memoryMap", "att")] = true, true
+	// The JVM's own mapping of its modules looks like any other buffer.
+	const buffer, image = "java.nio.DirectByteBuffer", "jdk.internal.jimage.ImageReader$SharedImageReader"
+	live, modules := liveOf(h, func(c *heap.Class) bool { return c.Name == buffer || c.Name == image }), map[heap.Object]bool{}
+	for _, o := range live {
+		if h.ClassOf(o).Name == image {
+			modules[o], modules[h.Follow(o, "memoryMap")], modules[h.Follow(o, "memoryMap", "att")] = true, true, true
 		}
 	}
-	for _, o := range candidates {
+	var buffers weighed
+	for _, o := range live {
 		// A slice has its parent attached, and a mapped file a descriptor.
 		if fields := h.Fields(o); !modules[o] && fields.Get("att").Bits == 0 && fields.Get("fd").Bits == 0 {
-			d.Capacity += uint64(max(0, fields.Get("capacity").Int()))
-			buffers = append(buffers, buffer{o, d.Capacity})
+			buffers.add(o, uint64(max(0, fields.Get("capacity").Int())))
 		}
 	}
-	if d.Buffers = len(buffers); d.Capacity == 0 {
+	if d.Buffers, d.Capacity = len(buffers), buffers.total(); d.Capacity == 0 {
 		return Direct{}
 	}
-	// The sample is of bytes, so that one large buffer outweighs many small ones.
-	const draws = 50
-	var drawn []heap.Object
-	for i := range uint64(draws) {
-		at, _ := slices.BinarySearchFunc(buffers, 1+d.Capacity/draws*i, func(b buffer, n uint64) int { return cmp.Compare(b.upTo, n) })
-		drawn = append(drawn, buffers[at].object)
-	}
-	trails, votes := holder.Why(h, slices.Compact(slices.Clone(drawn))), map[string]float64{}
-	for _, o := range drawn {
-		if t := trails[o]; t != nil {
-			if votes[t.Signature()] += 1.0 / draws; votes[t.Signature()] > d.Share {
-				d.Owner, d.Share = t, votes[t.Signature()]
-			}
-		}
+	if d.Pool = nettyPool(h, true); d.Pool.Capacity <= d.Capacity/2 {
+		d.Owner, d.Pool = buffers.owner(h), Pool{}
+	} else {
+		d.Owner = d.Pool.Owner
 	}
 	return d
 }
 
-const releaseBuffers = "Release these buffers when they are finished with, or bound their number. Raise -XX:MaxDirectMemorySize only if all are needed at once."
+// blame returns what has most of the direct memory, or false if nothing has.
+func (d Direct) blame() (blame, bool) {
+	if d.Pool.Chunks > 0 {
+		return d.Pool.blame(area.Get(area.Direct).LimitFlag()), true
+	}
+	return d.Owner.blame(), d.Owner.Share >= 0.5
+}
+
+const releaseBuffers = "Release these buffers when they are finished with, or bound their number. Raise the limit only if all are needed at once."
 
 // directFull applies to a dump that somebody asked for, since the JVM writes none when direct memory runs out.
 func directFull(d Dump) (Verdict, bool) {
@@ -94,16 +78,16 @@ func directFull(d Dump) (Verdict, bool) {
 		Area: area.Direct, Kind: Unexplained, Confidence: Medium, Fix: releaseBuffers,
 		Summary: "Direct memory is at its limit of " + words.Bytes(d.Direct.Limit), Next: []string{"whyoom", "explain", string(area.Direct)},
 	}
-	if d.Direct.Share >= 0.5 {
-		v.Kind, v.Culprit = Leak, pinName(d.Direct.Owner)
+	if b, known := d.Direct.blame(); known {
+		v.Kind, v.Summary, v.Culprit, v.Fix = b.kind, v.Summary+": "+b.story, b.culprit, b.fix
 	}
 	return v, true
 }
 
 func (d Dump) directEvidence() Evidence {
 	lines := []string{words.Plural(d.Direct.Buffers, "direct buffer") + " with " + words.Bytes(d.Direct.Capacity) + " outside the heap"}
-	if d.Direct.Owner != nil {
-		lines[0] += "; about " + words.Percent(uint64(d.Direct.Share*1000+0.5), 1000) + " of it is held like this:"
+	if d.Direct.Pool.Chunks > 0 {
+		lines = append(lines, d.Direct.Pool.String())
 	}
-	return Evidence{"Direct", append(lines, pinLines(d.Direct.Owner)...), d.Path, 0}
+	return Evidence{"Direct", append(lines, d.Direct.Owner.lines()...), d.Path, 0}
 }

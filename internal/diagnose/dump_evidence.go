@@ -68,11 +68,17 @@ func (d Dump) blamesBystander() bool {
 	return d.failed() && d.Failure.Bystander && d.share() >= dominantShare && (!known || fullness > nearlyEmpty)
 }
 
-func (d Dump) errorEvidence() Evidence {
-	lines := []string{"OutOfMemoryError in " + cmp.Or(d.Failure.Thread, "a thread that the dump does not name")}
-	if frame := d.Failure.ownFrame(); frame != nil {
-		lines[0] += ", at " + frame.String()
+// place ends a sentence about the error.
+func (f *Failure) place() string {
+	text := " in " + cmp.Or(f.Thread, "a thread that the dump does not name")
+	if frame := f.ownFrame(); frame != nil {
+		text += ", at " + frame.String()
 	}
+	return text
+}
+
+func (d Dump) errorEvidence() Evidence {
+	lines := []string{"OutOfMemoryError" + d.Failure.place()}
 	if d.blamesBystander() {
 		lines = append(lines, bystander)
 	}
@@ -94,7 +100,7 @@ func (d Dump) background() (evidence []Evidence) {
 	}
 	if d.Stopped.Loaders > 0 {
 		count := words.Plural(d.Stopped.Loaders, "class loader") + " of stopped applications, with " + words.Plural(d.Stopped.Classes, "class") + "; one is kept by:"
-		evidence = append(evidence, Evidence{"Stopped", append([]string{count}, pinLines(d.Stopped.Pin)...), d.Path, 0})
+		evidence = append(evidence, Evidence{"Stopped", append([]string{count}, d.Stopped.Pin.Short(stepsShown)...), d.Path, 0})
 	}
 	if d.Condition.Truncated {
 		evidence = append(evidence, Evidence{"Damage", d.Condition.Lines(), d.Path, 0})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"sync"
 
 	"whyoom/internal/holder"
 	"whyoom/internal/trail"
@@ -17,47 +18,65 @@ type knownHolder struct {
 	story, fix string
 }
 
-var knownHolders = []knownHolder{
-	{regexp.MustCompile(`^java\.lang\.ref\.Finalizer(Reference)?$`), Backlog, "objects wait for their finalize()",
-		"One thread runs every finalize(). See in `whyoom heap threads` what holds it up, and replace finalize() with close()." + onlyDelays},
-	{regexp.MustCompile(`^(org\.apache\.catalina\.session|org\.eclipse\.jetty\.(server\.)?session|io\.undertow\.server\.session|org\.springframework\.session)\.`), Leak, "HTTP sessions",
-		"Keep less in each session, shorten the time-out, and make none for clients that keep no cookies, such as crawlers and health checks." + onlyDelays},
-	{regexp.MustCompile(`^io\.netty\.channel\.(ChannelOutboundBuffer|PendingWriteQueue)`), Backlog, "writes wait for a slow peer",
-		"Stop writing while Channel.isWritable() is false, and close connections that do not read." + onlyDelays},
-	{regexp.MustCompile(`^org\.hibernate\.engine\.\w+\.(StatefulPersistenceContext|EntityEntryContext)|^org\.eclipse\.persistence\..*UnitOfWork`), "", "a persistence context keeps every entity",
-		"Call flush() and clear() after each batch, or page the query, or use a stateless session."},
-	{regexp.MustCompile(`^(com\.mysql\..*(ResultSet|Resultset|RowData)|org\.postgresql\..*(PgResultSet|Tuple)|org\.h2\.(result\.LocalResult|jdbc\.JdbcResultSet)|org\.mariadb\..*Result|oracle\.jdbc\..*ResultSet)`), "", "rows of a query's result",
-		"Page the query, or stream it with a fetch size, and close each ResultSet and Statement."},
-	{regexp.MustCompile(`^java\.io\.DeleteOnExitHook\.`), Leak, "names given to File.deleteOnExit()", "Delete each file when it is finished with." + onlyDelays},
-	{regexp.MustCompile(`(?i)\.\w*(listeners|observers|subscribers|callbacks)(List)?#$`), "", "listeners that are never removed",
-		"Remove each listener when its owner is finished with, or hold them weakly." + onlyDelays},
-}
+var knownHolders = sync.OnceValue(func() []knownHolder {
+	return []knownHolder{
+		{regexp.MustCompile(`^java\.lang\.ref\.Finalizer(Reference)?$`), Backlog, "objects wait for their finalize()",
+			"One thread runs every finalize(). See in `whyoom heap threads` what holds it up, and replace finalize() with close()." + onlyDelays},
+		{regexp.MustCompile(`^(org\.apache\.catalina\.session|org\.eclipse\.jetty\.(server\.)?session|io\.undertow\.server\.session|org\.springframework\.session)\.`), Leak, "HTTP sessions",
+			"Keep less in each session, shorten the time-out, and make none for clients that keep no cookies, such as crawlers and health checks." + onlyDelays},
+		{regexp.MustCompile(`^io\.netty\.channel\.(ChannelOutboundBuffer|PendingWriteQueue)`), Backlog, "writes wait for a slow peer",
+			"Stop writing while Channel.isWritable() is false, and close connections that do not read." + onlyDelays},
+		{regexp.MustCompile(`^org\.hibernate\.engine\.(\w+\.)?(StatefulPersistenceContext|EntityEntryContext)|^org\.eclipse\.persistence\..*UnitOfWork`), "", "a persistence context keeps every entity",
+			"Call flush() and clear() after each batch, or page the query, or use a stateless session."},
+		{regexp.MustCompile(`^(com\.mysql\..*(ResultSet|Resultset|RowData)|org\.postgresql\..*(PgResultSet|Tuple)|org\.h2\.(result\.LocalResult|jdbc\.JdbcResultSet)|org\.mariadb\..*Result|oracle\.jdbc\..*ResultSet)`), "", "rows of a query's result",
+			"Page the query, or stream it with a fetch size, and close each ResultSet and Statement."},
+		{regexp.MustCompile(`^(io\.netty\.handler\.(codec\..*(Decoder|Aggregator)|ssl\.SslHandler)|org\.apache\.coyote\..*(In|Out)putBuffer|` +
+			`org\.apache\.tomcat\.(util\.net\.SocketBufferHandler|websocket\..*WsFrame\w+))$`), ConcurrentRequests, "a buffer for each connection",
+			"Lower the size of this buffer, which is the longest header, frame or message that the server allows. Or allow fewer connections at once, and close idle ones."},
+		{regexp.MustCompile(`^sun\.nio\.ch\.Util\$BufferCache$`), ConcurrentRequests, "each thread keeps a copy of its largest read or write",
+			"Set -Djdk.nio.maxCachedBufferSize=262144, which needs 8u102 or later, or read and write in smaller pieces."},
+		{regexp.MustCompile(`^java\.io\.DeleteOnExitHook\.`), Leak, "names given to File.deleteOnExit()", "Delete each file when it is finished with." + onlyDelays},
+		{regexp.MustCompile(`(?i)\.\w*(listeners|observers|subscribers|callbacks)(List)?#$`), "", "listeners that are never removed",
+			"Remove each listener when its owner is finished with, or hold them weakly." + onlyDelays},
+	}
+})
 
-// names lists what a knownHolder may match. A field ends in #.
-func names(h holder.Holder) (all []string) {
-	steps := h.Steps()
+// namesOn lists what a knownHolder may match on a path. A field ends in #.
+func namesOn(steps trail.Trail) (names []string) {
 	// The start of a long path says how the server is reached, and not what is in it.
 	for _, step := range steps[max(0, len(steps)-6):] {
-		all = append(all, step.Class)
+		names = append(names, step.Class)
 	}
+	return names
+}
+
+func namesOf(h holder.Holder) []string {
+	names := namesOn(h.Steps())
 	for _, step := range []trail.Step{h.Trail.Last(), h.Main()} {
 		if step.Field != "" {
-			all = append(all, step.Owner+"."+step.Field+"#")
+			names = append(names, step.Owner+"."+step.Field+"#")
 		}
 	}
 	if len(h.Contents) > 0 {
-		all = append(all, h.Contents[0].Class)
+		names = append(names, h.Contents[0].Class)
 	}
-	return all
+	return names
+}
+
+func knownAmong(names []string) (knownHolder, bool) {
+	for _, known := range knownHolders() {
+		if slices.ContainsFunc(names, known.pattern.MatchString) {
+			return known, true
+		}
+	}
+	return knownHolder{}, false
 }
 
 // refine gives a verdict that blames the largest holder the advice for that sort of holder.
 func (d Dump) refine(v Verdict) Verdict {
-	known, seen := d.habit, names(d.Holders[0])
-	for _, candidate := range knownHolders {
-		if known.story == "" && slices.ContainsFunc(seen, candidate.pattern.MatchString) {
-			known = candidate
-		}
+	known := d.habit
+	if known.story == "" {
+		known, _ = knownAmong(namesOf(d.Holders[0]))
 	}
 	if known.story != "" {
 		joint := "; "

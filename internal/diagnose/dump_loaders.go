@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"slices"
-	"strings"
 
 	"whyoom/internal/heap"
 	"whyoom/internal/holder"
@@ -53,16 +52,3 @@ func isStopped(h *heap.Heap, loader heap.Object) bool {
 	started := h.Fields(loader).Get("started") // up to Tomcat 7
 	return started.Name != "" && started.Bits == 0
 }
-
-func pinLines(pin trail.Trail) []string {
-	if pin == nil {
-		return nil
-	}
-	lines := pin.Lines()
-	if len(lines) > stepsShown {
-		lines = slices.Concat(lines[:stepsShown/2], []string{"..."}, lines[len(lines)-stepsShown/2:])
-	}
-	return lines
-}
-
-func pinName(pin trail.Trail) string { return strings.Join(pinLines(pin), ", ") }

@@ -2,13 +2,9 @@ package diagnose
 
 import (
 	"cmp"
-	"fmt"
-	"regexp"
 	"strings"
 
 	"whyoom/internal/area"
-	"whyoom/internal/heap"
-	"whyoom/internal/trail"
 	"whyoom/internal/words"
 )
 
@@ -35,19 +31,23 @@ func classMetadata(d Dump) (Verdict, bool) {
 	v.Fix = "Raise " + flag + "."
 	if d.redeployed() {
 		v.Kind, v.Summary = Leak, name+" exhausted: redeployed applications stay loaded"
-		v.Culprit = words.Plural(d.Stopped.Loaders, "stopped class loader") + ", one kept by " + pinName(d.Stopped.Pin)
+		v.Culprit = words.Plural(d.Stopped.Loaders, "stopped class loader") + ", one kept by " + d.Stopped.Pin.Brief(stepsShown)
 		v.Fix, v.Next = stopWhatIsLeft, d.command("paths", d.Stopped.Pin.Last().Address.String())
 	} else if multiplied {
 		v.Kind, v.Summary = Leak, name+" exhausted: a leak of classes"
-		v.Culprit = fmt.Sprintf("%s named %s, in %s", words.Plural(d.Family.Classes, "class"), d.Family.Pattern, words.Plural(d.Family.Loaders, "class loader"))
-		v.Fix = "Generate or load these classes once and reuse them, or let go of their loaders. A larger " + flag + " only delays the failure."
+		v.Culprit = d.Family.String()
+		v.Fix = "Generate or load these classes once and reuse them, or let go of their loaders."
+		if g := d.Family.generator; g != nil {
+			v.Fix = g.fix()
+		}
+		v.Fix += " A larger " + flag + " only delays the failure."
 		v.Next = d.command("paths", d.Family.Example.String())
 	}
 	v.Evidence = []Evidence{{"Classes", []string{v.Culprit}, d.Path, 0}}
 	if d.redeployed() {
 		v.Evidence[0].Lines = []string{words.Plural(d.Classes, "class") + " in all"}
 	} else if d.Family.Pin != nil {
-		v.Evidence = append(v.Evidence, Evidence{"Kept by", pinLines(d.Family.Pin), d.Path, 0})
+		v.Evidence = append(v.Evidence, Evidence{"Kept by", d.Family.Pin.Short(stepsShown), d.Path, 0})
 	}
 	if d.Failed == "" {
 		v.Evidence[0].Lines = append(v.Evidence[0].Lines, "The error's message, in the program's log, would confirm the area.")
@@ -64,33 +64,4 @@ func (d Dump) redeployed() bool { return d.Stopped.Loaders > 0 && d.Stopped.Clas
 func definesClass(method string) bool {
 	return strings.HasPrefix(method, "defineClass") || method == "defineAnonymousClass" || method == "defineAnonymousClass0" ||
 		method == "forName0" || method == "findBootstrapClass"
-}
-
-// A Family is classes that were generated or loaded again and again.
-type Family struct {
-	Pattern string
-	Classes int
-	Loaders int
-	Example heap.Address // one of the loaders
-	Pin     trail.Trail  // what keeps that
-	loader  heap.Object
-}
-
-var counter = regexp.MustCompile(`[+./]?0x[0-9a-f]+|\b[0-9a-f]{6,}(_\d+)?\b|\d[0-9a-f_]*`)
-
-func largestFamily(h *heap.Heap) (largest Family) {
-	families := map[string][]*heap.Class{}
-	for _, class := range h.Classes {
-		pattern := counter.ReplaceAllString(class.Name, "*")
-		if families[pattern] = append(families[pattern], class); len(families[pattern]) > largest.Classes {
-			largest = Family{Pattern: pattern, Classes: len(families[pattern])}
-		}
-	}
-	members, loaders := families[largest.Pattern], map[heap.Object]bool{}
-	for _, class := range members {
-		loaders[class.Loader] = true
-	}
-	largest.loader = members[len(members)/2].Loader
-	largest.Loaders, largest.Example = len(loaders), h.Address(largest.loader)
-	return largest
 }

@@ -23,7 +23,7 @@ var (
 		containerKill, refusedToStart, tooLong, stackOverflow, noMoreThreads, directMemory, nativeMemory, codeCache,
 		fromDump, redeployed, generatedClasses, fromGCLog, oneLargeBuffer, oneLargeOnAndroid, loggedOnly, thrashingInJstat, silentCrash, noSignOfFailure,
 	}
-	dumpRules = []rule[Dump]{directFull, noFailure, fragment, classMetadata, manyVirtualThreads, hugeAllocation, diffuse, backlog, requestData, leak}
+	dumpRules = []rule[Dump]{directFull, noFailure, fragment, classMetadata, manyVirtualThreads, hugeAllocation, pooledHeap, diffuse, backlog, requestData, leak}
 )
 
 func decide[T any](rules []rule[T], facts T) Verdict {

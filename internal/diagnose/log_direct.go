@@ -41,8 +41,10 @@ func directMemory(s scene) (Verdict, bool) {
 			"Call release() on these buffers on every path, also after an exception. A higher limit only delays the failure.",
 			append(notes, "Netty's leak detector reported them at "+place(s.hints.path, hints.BufferLeakLine)+".")...), true
 	}
-	if s.dump != nil && s.dump.Direct.Share >= 0.5 && kind == Unexplained {
-		return s.logged.verdict(Leak, "Direct memory exhausted: buffers are kept", pinName(s.dump.Direct.Owner), releaseBuffers, notes...), true
+	if s.dump != nil && kind == Unexplained {
+		if b, known := s.dump.Direct.blame(); known {
+			return s.logged.verdict(b.kind, story+": "+b.story, b.culprit, b.fix, notes...), true
+		}
 	}
 	if _, disabled := s.flags["-XX:+DisableExplicitGC"]; disabled {
 		fix = "Remove -XX:+DisableExplicitGC, which stops the JVM from freeing unused direct buffers when it needs room. " + fix

@@ -21,7 +21,7 @@ const (
 func (s scene) withSuspect(v Verdict) Verdict {
 	if s.dump != nil {
 		if s.loggedInClasses() && s.dump.redeployed() {
-			v.Kind, v.Culprit, v.Fix = Leak, "stopped class loaders, one kept by "+pinName(s.dump.Stopped.Pin), stopWhatIsLeft
+			v.Kind, v.Culprit, v.Fix = Leak, "stopped class loaders, one kept by "+s.dump.Stopped.Pin.Brief(stepsShown), stopWhatIsLeft
 			return v
 		}
 		v.Evidence, v.Next = append(v.Evidence, s.dump.holderEvidence("Largest", worthMention)...), s.dump.pathsToHolder()

@@ -29,6 +29,7 @@ const mostOfParent = 0.7
 type point struct {
 	pos       graph.Pos
 	recursive []*heap.Class // the classes that it is a chain or a tree of
+	chunks    bool          // the chain is of arrays, as in a queue that grows by pieces
 }
 
 // explore returns the points, and the crowds among everything that is not in one.
@@ -38,8 +39,12 @@ func (f *finder) explore() (points []point, crowds []*crowd) {
 	visit = func(n *heavy) {
 		heavies.Add(n.pos)
 		if n.pos != graph.Top && !f.isThread(n.pos) {
+			if chunks := chunksFrom(n); chunks != nil {
+				points = append(points, point{n.pos, chunks, true})
+				return
+			}
 			if recursive := recursionFrom(n); recursive != nil || f.accumulates(n) {
-				points = append(points, point{n.pos, recursive})
+				points = append(points, point{pos: n.pos, recursive: recursive})
 				return
 			}
 		}
@@ -113,6 +118,21 @@ func (f *finder) accumulates(n *heavy) bool {
 
 func (n *heavy) hasMostOf(parent *heavy) bool {
 	return float64(n.bytes) >= mostOfParent*float64(parent.bytes)
+}
+
+// chunksFrom returns the classes of a chain of arrays that starts at n, each of which has the next as an element.
+func chunksFrom(n *heavy) (classes []*heap.Class) {
+	const fewest = 8 // nested lists are seldom this deep
+	isChunk := func(n *heavy) bool {
+		return n.kind.Elem == hprof.Object || n.kind.Class.Name == "java.util.concurrent.atomic.AtomicReferenceArray"
+	}
+	for ; isChunk(n) && len(n.children) > 0; n = n.children[0] {
+		classes = append(classes, n.kind.Class)
+	}
+	if len(classes) < fewest {
+		return nil
+	}
+	return classes
 }
 
 // recursionFrom returns the classes that repeat below n, if n is the head of a

@@ -100,7 +100,11 @@ func Find(h *heap.Heap, limit int) []Holder {
 		return byEnd[end]
 	}
 	for _, p := range points {
-		f.addPoint(at(f.trailTo(p.pos)), p)
+		t := f.trailTo(p.pos)
+		for p.chunks && len(t) > 2 && slices.Contains(p.recursive, h.ClassOf(t.Last().Object)) && t.Last().Via != heap.ViaLocal {
+			t = t[:len(t)-1] // to the queue that they are the inside of
+		}
+		f.addPoint(at(t), p)
 	}
 	for _, c := range crowds {
 		f.routers.general.paths.Watch(c.sampleObjects(f.tree)...)

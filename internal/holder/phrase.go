@@ -30,9 +30,9 @@ func (h Holder) Name() string {
 	if h.Scattered {
 		return h.scatter()
 	}
-	lines := shorten(h.Trail.Lines(), 4)
+	lines := h.Trail.Short(4)
 	if h.Inner != nil {
-		lines = append(lines, shorten(steps(h.Inner.Trail), 3)...)
+		lines = append(lines, trail.Shorten(steps(h.Inner.Trail), 3)...)
 	}
 	name := strings.Join(lines, ", ")
 	if len(h.Candidates) > 0 {
@@ -43,7 +43,7 @@ func (h Holder) Name() string {
 
 // Lines describes the holder of part of a heap of total bytes, with at most maxSteps lines of path.
 func (h Holder) Lines(total uint64, maxSteps int) []string {
-	lines := shorten(h.Trail.Lines(), maxSteps)
+	lines := h.Trail.Short(maxSteps)
 	size := fmt.Sprintf("%s, %s of the live heap", words.Bytes(h.Bytes), words.Percent(h.Bytes, total))
 	if h.Shared > 0 || h.Inferred {
 		size = "about " + size
@@ -60,7 +60,7 @@ func (h Holder) Lines(total uint64, maxSteps int) []string {
 	lines = append(lines, size+mostly(h.Contents, h.Bytes))
 
 	if in := h.Inner; in != nil {
-		inner := shorten(steps(in.Trail), maxSteps/2+1)
+		inner := trail.Shorten(steps(in.Trail), maxSteps/2+1)
 		inner[0] = "inside, " + inner[0]
 		lines = append(lines, inner...)
 		size := words.Bytes(in.Bytes)
@@ -71,7 +71,7 @@ func (h Holder) Lines(total uint64, maxSteps int) []string {
 	}
 	switch {
 	case h.AlsoHeldBy != nil:
-		lines = append(lines, "the same objects are also held by "+strings.Join(shorten(h.AlsoHeldBy.Lines(), 3), ", "))
+		lines = append(lines, "the same objects are also held by "+h.otherWay())
 	case h.Shared > h.Bytes/10:
 		lines = append(lines, "about "+words.Bytes(h.Shared)+" of that is referred to from elsewhere too")
 	}
@@ -79,6 +79,18 @@ func (h Holder) Lines(total uint64, maxSteps int) []string {
 		lines = append(lines, "perhaps held by "+strings.Join(h.Candidates, " or "))
 	}
 	return lines
+}
+
+// otherWay is AlsoHeldBy from where it leaves the holder's own path.
+func (h Holder) otherWay() string {
+	shared := 0
+	for shared < min(len(h.Trail), len(h.AlsoHeldBy)-1) && h.Trail[shared].Object == h.AlsoHeldBy[shared].Object {
+		shared++
+	}
+	if shared < 2 {
+		return h.AlsoHeldBy.Brief(3)
+	}
+	return strings.Join(trail.Shorten(steps(h.AlsoHeldBy[shared:]), 3), ", ")
 }
 
 func (h Holder) scatter() string {
@@ -91,15 +103,6 @@ func steps(t trail.Trail) []string {
 		lines[i] = step.String()
 	}
 	return lines
-}
-
-// shorten keeps the first line and the last few.
-func shorten(lines []string, most int) []string {
-	if most = max(most, 3); len(lines) <= most {
-		return lines
-	}
-	gap := "(" + words.Plural(len(lines)-most+1, "more step") + ")"
-	return slices.Concat(lines[:1], []string{gap}, lines[len(lines)-most+2:])
 }
 
 func mostly(contents []Content, total uint64) string {

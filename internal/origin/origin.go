@@ -17,9 +17,12 @@ func IsPlatform(name string) bool {
 }
 
 var libraries = []string{
-	"ch.qos.", "com.fasterxml.", "com.github.benmanes.", "com.google.", "com.mysql.", "com.zaxxer.", "groovy.", "io.grpc.", "io.netty.",
-	"io.undertow.", "io.vertx.", "jakarta.", "kotlin.", "kotlinx.", "net.sf.cglib.", "okhttp3.", "oracle.", "org.apache.", "org.codehaus.",
-	"org.eclipse.jetty.", "org.h2.", "org.hibernate.", "org.postgresql.", "org.springframework.", "reactor.", "scala.", "tools.jackson.",
+	"akka.", "ch.qos.", "clojure.", "com.fasterxml.", "com.github.benmanes.", "com.google.", "com.lmax.", "com.mongodb.", "com.mysql.",
+	"com.rabbitmq.", "com.zaxxer.", "groovy.", "io.grpc.", "io.lettuce.", "io.micrometer.", "io.netty.", "io.opentelemetry.", "io.quarkus.",
+	"io.reactivex.", "io.undertow.", "io.vertx.", "jakarta.", "javassist.", "kotlin.", "kotlinx.", "net.bytebuddy.", "net.sf.", "okhttp3.", "okio.",
+	"oracle.", "org.apache.", "org.codehaus.", "org.eclipse.jetty.", "org.eclipse.persistence.", "org.ehcache.", "org.glassfish.", "org.h2.",
+	"org.hibernate.", "org.jboss.", "org.jctools.", "org.mariadb.", "org.postgresql.", "org.slf4j.", "org.springframework.", "reactor.",
+	"redis.clients.", "scala.", "tools.jackson.",
 }
 
 // IsApplication reports whether a class is neither the platform's nor a well-known library's.

@@ -2,6 +2,7 @@ package trail
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"whyoom/internal/heap"
@@ -84,6 +85,26 @@ func (t Trail) Lines() []string {
 	}
 	return lines
 }
+
+// Shorten keeps the first line of a path and the last few.
+func Shorten(lines []string, most int) []string {
+	if most = max(most, 3); len(lines) <= most {
+		return lines
+	}
+	gap := "(" + words.Plural(len(lines)-most+1, "more step") + ")"
+	return slices.Concat(lines[:1], []string{gap}, lines[len(lines)-most+2:])
+}
+
+// Short is Lines with at most that many, and nothing for a nil Trail.
+func (t Trail) Short(most int) []string {
+	if t == nil {
+		return nil
+	}
+	return Shorten(t.Lines(), most)
+}
+
+// Brief is Short in one line.
+func (t Trail) Brief(most int) string { return strings.Join(t.Short(most), ", ") }
 
 // ThreadName names the subject, a thread, even if it has no name.
 func (s Subject) ThreadName() string {
