@@ -26,7 +26,7 @@ var patterns = sync.OnceValue(func() []*regexp.Regexp {
 })
 
 // thrown is an error's name, and what follows it if that can be the rest of a throwable's first line.
-var thrown = regexp.MustCompile(`(?:^|[^\w.+-])((?:java\.lang\.)?(?:OutOfMemory|StackOverflow|VirtualMachine)Error|[\w.]*OutOfDirectMemoryError)(?:: ?(.*)|\s*$|\\[rn]|"[,}])`)
+var thrown = regexp.MustCompile(`(?:^|[^\w.+-]|[^:]-)((?:java\.lang\.)?(?:OutOfMemory|StackOverflow|VirtualMachine)Error|[\w.]*OutOfDirectMemoryError)(?:: ?([^+%].*|$)|\s*$|\\[rn]|"[,}])`)
 
 // notKilled is how `docker inspect` says that nothing happened.
 var notKilled = regexp.MustCompile(`(?i)OOMKilled\W+false`)

@@ -112,9 +112,16 @@ var messages = []Message{
 
 	{"", "Memory cgroup out of memory: Kill", Container, all, "", "The container reached its limit, and the kernel ended a process in it.", "container-kill"},
 	{"", "Out of memory: Kill", Container, all, "", "The machine ran out of memory, and the kernel ended a process.", "container-kill"},
+	{"", "has been killed by the OOM killer", Container, all, "", "systemd saw the kernel end a process of this service for its memory.", "container-kill"},
+	{"", "Failed with result 'oom-kill'", Container, all, "", "systemd saw the kernel end a process of this service for its memory.", "container-kill"},
+	{"", "Error R15 (Memory quota vastly exceeded)", Container, all, "", "Heroku ended the process for its memory.", "container-kill"},
+	{"", "Container killed due to memory usage", Container, all, "", "The kernel ended a process of this ECS task for its memory.", "container-kill"},
 	{"", "OOMKilled", Container, all, "", "The kernel ended a process of this container for its memory.", "container-kill"},
 
 	{"", "OutOfMemoryError thrown from the UncaughtExceptionHandler", Unknown, all, Aside, "The heap or Metaspace was still too full to print the real error.", "heap-fill"},
+	{"", `detail "java/lang/OutOfMemoryError"`, Unknown, all, Aside, "OpenJ9 is writing its dumps for an OutOfMemoryError. The error's own line says which.", "heap-fill"},
+	{"", "Out of memory. [90108", Unknown, all, Aside, "H2 caught an OutOfMemoryError, and threw this in its place.", "heap-fill"},
+	{"", "Ran out of memory retrieving query results", Heap, all, Aside, "PostgreSQL's driver caught an OutOfMemoryError while it read all of a result's rows.", "heap-fill"},
 	{"", "OutOfMemoryError occurred dispatching signal", Threads, all, Aside, "A signal was lost, because its handler needs a new thread. Only SIGKILL ends such a JVM.", "threads"},
 	{oom, "", Unknown, all, "", "With no message, the top frame tells: Unsafe.allocateMemory is native memory (before JDK 17), and a growing collection or buffer is a length past 2^31.", "unsafe"},
 }

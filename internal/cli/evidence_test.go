@@ -41,6 +41,31 @@ func gcLog(liveMB ...int) (log string) {
 	return log
 }
 
+func youngLog(afterMB ...int) (log string) {
+	for i, after := range afterMB {
+		log += fmt.Sprintf("[%d.000s][info][gc] GC(%d) Pause Young (Allocation Failure) %dM->%dM(1024M) 9.000ms\n", 600*(i+1), i, min(after+200, 1000), after)
+	}
+	return log
+}
+
+func futileFulls(second, count int) (log string) {
+	for i := range count {
+		log += fmt.Sprintf("[%d.00%ds][info][gc] GC(%[2]d) Pause Full (Allocation Failure) 990M->990M(1024M) 1.000ms\n", second, i)
+	}
+	return log
+}
+
+// pod describes a JVM and its proxy, one of which has ended.
+func pod(ended, reason string, status int) string {
+	text := "Containers:\n"
+	for _, name := range []string{"envoy", "app"} {
+		if text += "  " + name + ":\n    Ready: True\n"; name == ended {
+			text += fmt.Sprintf("    Last State:     Terminated\n      Reason:       %s\n      Exit Code:    %d\n", reason, status)
+		}
+	}
+	return text + "    Environment:\n      JAVA_OPTS:  -XX:+ExitOnOutOfMemoryError\n"
+}
+
 const (
 	heapError   = "java.lang.OutOfMemoryError: Java heap space\n\tat shop.Store.load(Store.java:7)\n"
 	threadError = "java.lang.OutOfMemoryError: unable to create native thread\n\tat java.lang.Thread.start0(Native Method)\n\tat shop.Mail.send(Mail.java:9)\n"
@@ -84,18 +109,38 @@ var mixedEvidence = map[string]struct {
 	"level":            {gcLog(600, 610, 600, 590, 600, 605, 600, 600), verdict{"none", "none", ""}},
 	"warmed up":        {gcLog(100, 500, 600, 600, 610, 600, 600, 600), verdict{"none", "none", ""}},
 	"jump":             {gcLog(200, 200, 200, 200, 200, 200, 200, 200, 990, 990, 990, 990), verdict{"heap", "huge-request", ""}},
-	"room to spare":    {gcLog(200, 200, 200, 200, 200, 200) + heapError, verdict{"heap", "huge-allocation", "shop.Store.load"}},
-	"one buffer":       {bufferError + bufferError, verdict{"heap", "huge-allocation", "shop.Upload.keep"}},
-	"all over":         {bufferError + heapError, verdict{"heap", "unknown", ""}},
-	"histogram":        {heapError + " num     #instances         #bytes  class name\n   1:  9000  9000000  [B\n   2:  9000  360000  shop.Cart\n   3:  10  240  java.lang.String\n   4:  1  16  a.B\n   5:  1  16  a.C\nTotal 18012 9360272\n", verdict{"heap", "unknown", "shop.Cart"}},
-	"pools":            {threadDump(60) + threadError, verdict{"threads", "leak", `"pool-N-thread-N", in 60 pools`}},
-	"few pools":        {threadDump(3) + threadError, verdict{"threads", "unknown", "shop.Mail.send"}},
-	"only a dump":      {threadDump(60), verdict{"none", "none", ""}},
-	"first one counts": {threadError + heapError, verdict{"threads", "unknown", ""}},
-	"killed":           {killed("java"), verdict{"container", "unknown", "process"}},
-	"another's kill":   {killed("postgres"), verdict{"none", "none", ""}},
-	"no room":          {"Picked up JAVA_TOOL_OPTIONS: -Xmx1g\nmemory.max:1073741824\n" + killed("java"), verdict{"container", "limit-too-low", "-Xmx1g"}},
-	"room":             {"Picked up JAVA_TOOL_OPTIONS: -Xmx512m\nmemory.max:1073741824\n" + killed("java"), verdict{"container", "unknown", ""}},
+	"levelled off":     {gcLog(100, 200, 300, 400, 500, 600, 700, 700, 700, 700, 700, 700), verdict{"none", "none", ""}},
+	"young, then full": {youngLog(100, 110, 120, 130, 140, 150, 160, 170) + futileFulls(5000, 4), verdict{"heap", "huge-request", ""}},
+	"only young":       {youngLog(100, 200, 300, 400, 500, 600, 700, 800), verdict{"none", "none", ""}},
+	"soft references":  {futileFulls(9, 3) + "[9.003s][info][gc] GC(3) Pause Full (Allocation Failure) 990M->20M(1024M) 1.000ms\n", verdict{"none", "none", ""}},
+	"caught":           {futileFulls(9, 3) + youngLog(990, 100, 100) + heapError, verdict{"heap", "huge-request", "shop.Store.load"}},
+	"glued stamp": {"1.0: [Full GC 1.0: [CMS: 1K->1K(9K), 0.1 secs] 200K->100K(1000K), 0.1 secs]\n2000.0: [Full GC 400K->300K(1000K), 0.1 secs]\n" +
+		"4000.0: [CMS-concurrent-sweep: 0.1/0.1 secs]4000.1: [Full GC 600K->500K(1000K), 0.1 secs]\n6000.0: [Full GC 800K->700K(1000K), 0.1 secs]\n", verdict{"heap", "leak", ""}},
+	"after a level":       {"2026-03-01T10:00:00.123Z ERROR " + classError, verdict{"metaspace", "unknown", ""}},
+	"Heroku":              {"2026-03-01T10:00:00.1+00:00 app[web.1]: " + classError, verdict{"metaspace", "unknown", ""}},
+	"grep":                {"logs/app.log-12-" + classError, verdict{"metaspace", "unknown", ""}},
+	"a search for it":     {"10:00 GET /search?q=java.lang.OutOfMemoryError:+Java+heap+space\n", verdict{"none", "none", ""}},
+	"flat JSON keys":      {`{"message":"failed","error.type":"java.lang.OutOfMemoryError","error.message":"Metaspace"}` + "\n", verdict{"metaspace", "unknown", ""}},
+	"systemd":             {"shop.service: Failed with result 'oom-kill'.\n", verdict{"container", "unknown", ""}},
+	"systemd, of another": {killed("postgres") + "db.service: Failed with result 'oom-kill'.\n", verdict{"none", "none", ""}},
+	"OpenJ9's dump":       {`JVMDUMP039I Processing dump event "systhrow", detail "java/lang/OutOfMemoryError"` + "\n", verdict{"unknown", "unknown", ""}},
+	"sidecar":             {pod("envoy", "OOMKilled", 137), verdict{"none", "none", ""}},
+	"beside a sidecar":    {pod("app", "OOMKilled", 137), verdict{"container", "unknown", ""}},
+	"exit on error":       {pod("app", "Error", 3), verdict{"unknown", "unknown", ""}},
+	"busy pool":           {strings.Repeat("\"pool-1-thread-7\" #9 tid=0x1 nid=0x1\n\tat shop.Stock.ask(Stock.java:4)\n\n", 90) + threadError, verdict{"threads", "concurrent-requests", "shop.Stock.ask"}},
+	"zlib":                {"java.lang.OutOfMemoryError\n\tat java.util.zip.Deflater.init(Native Method)\n\tat shop.Zip.pack(Zip.java:2)\n", verdict{"native", "unknown", "Deflater made in shop.Zip.pack"}},
+	"room to spare":       {gcLog(200, 200, 200, 200, 200, 200) + heapError, verdict{"heap", "huge-allocation", "shop.Store.load"}},
+	"one buffer":          {bufferError + bufferError, verdict{"heap", "huge-allocation", "shop.Upload.keep"}},
+	"all over":            {bufferError + heapError, verdict{"heap", "unknown", ""}},
+	"histogram":           {heapError + " num     #instances         #bytes  class name\n   1:  9000  9000000  [B\n   2:  9000  360000  shop.Cart\n   3:  10  240  java.lang.String\n   4:  1  16  a.B\n   5:  1  16  a.C\nTotal 18012 9360272\n", verdict{"heap", "unknown", "shop.Cart"}},
+	"pools":               {threadDump(60) + threadError, verdict{"threads", "leak", `"pool-N-thread-N", in 60 pools`}},
+	"few pools":           {threadDump(3) + threadError, verdict{"threads", "unknown", "shop.Mail.send"}},
+	"only a dump":         {threadDump(60), verdict{"none", "none", ""}},
+	"first one counts":    {threadError + heapError, verdict{"threads", "unknown", ""}},
+	"killed":              {killed("java"), verdict{"container", "unknown", "process"}},
+	"another's kill":      {killed("postgres"), verdict{"none", "none", ""}},
+	"no room":             {"Picked up JAVA_TOOL_OPTIONS: -Xmx1g\nmemory.max:1073741824\n" + killed("java"), verdict{"container", "limit-too-low", "-Xmx1g"}},
+	"room":                {"Picked up JAVA_TOOL_OPTIONS: -Xmx512m\nmemory.max:1073741824\n" + killed("java"), verdict{"container", "unknown", ""}},
 	"untracked": {"memory.max:1073741824\n" + killed("java") + "Native Memory Tracking:\n\nTotal: reserved=2000000KB, committed=400000KB\n" +
 		"-                 Java Heap (reserved=300000KB, committed=300000KB)\n", verdict{"container", "unknown", "does not track"}},
 	"no RAM":            {crashHead + "Memory: 4k page, physical 16000000k(90000k free), swap 0k(0k free)\n", verdict{"native", "limit-too-low", "the machine had"}},
@@ -134,6 +179,9 @@ func TestEvidenceInEveryWrapping(t *testing.T) {
 		"array":    func(text string) string { return `[{"level":"INFO"},{"message":` + quoted(text) + `}]` },
 		"indented": func(text string) string {
 			return "[\n  {\n    \"message\": " + quoted(text) + ",\n    \"level\": 3\n  }\n]"
+		},
+		"journal's JSON": func(text string) string {
+			return eachLine(text, func(line string) string { return `{"MESSAGE":` + quoted(line) + `,"_CMDLINE":"java -jar shop.jar"}` })
 		},
 		"docker": func(text string) string {
 			return eachLine(text, func(line string) string { return `{"log":` + quoted(line+"\n") + `,"stream":"stdout"}` })
@@ -220,11 +268,36 @@ func TestNothingReadableIsAnError(t *testing.T) {
 		nested = gzipped(nested)
 	}
 	for reason, content := range map[string][]byte{
-		"it is empty": nil, "no log or report": []byte("milk\neggs\n"), "zip archive is damaged": []byte("PK\x03\x04 and so on"), "gzip header is damaged": {0x1f, 0x8b, 0},
+		"it is empty": nil, "only the error of the command": []byte("Error from server (BadRequest): no previous container\n"), "no log or report": []byte("milk\neggs\n"), "zip archive is damaged": []byte("PK\x03\x04 and so on"), "gzip header is damaged": {0x1f, 0x8b, 0},
 		"more than 6 layers": nested, "longer than 16 MiB": bytes.Repeat([]byte("x"), 20<<20), "compressed with xz": []byte("\xfd7zXZ"),
 	} {
 		runWithInput(content, "-").mustSay(t, 1, reason)
 	}
+}
+
+func TestWhatExplainsAVerdictIsShownWithIt(t *testing.T) {
+	const deadlock = "Found one Java-level deadlock:\n\"packer\":\n\"sender\":\n"
+	const refused = "[1.0s][warning][os,thread] Failed to start thread - pthread_create failed (EAGAIN) for attributes: stacksize: %dk, guardsize: 0k\n"
+	for text, want := range map[string]string{
+		threadDump(2) + deadlock + heapError:                                 "1 deadlock, among packer, sender",
+		fmt.Sprintf(refused, 1<<20) + threadError:                            "Its stack was to have 1.00 GiB",
+		fmt.Sprintf(refused, 1024) + threadError:                             "the limit that it met",
+		"max user processes     (-u) 100\n" + threadDump(60) + threadError:   "ulimit -u, which is 100",
+		"max user processes     (-u) 90000\n" + threadDump(60) + threadError: "the limit that it met",
+		"ERROR LEAK: ByteBuf.release() was not called\n":                     "never released",
+		leftBehind: "each redeployment keeps",
+		"Exception in thread \"GET /a?token=" + secret + "\" " + heapError:                         `thread "GET /a?***"`,
+		"0.1: [GC\nDesired survivor size 1\n [PSYoungGen: 9K->1K(10K)] 9K->1K(30K), 0.001 secs]\n": "1 pause",
+	} {
+		runWithInput([]byte(text), "-").mustSay(t, 0, want)
+	}
+}
+
+func TestATraceWithARecordForEachLine(t *testing.T) {
+	record := func(line string) string {
+		return "  {\n    \"timestamp\": 1,\n    \"message\": " + quoted(line) + "\n  },"
+	}
+	runWithInput([]byte(eachLine(mixedEvidence["generated"].text, record)), "-").mustSay(t, 0, "JAXB generates in shop.Feed.parse")
 }
 
 func TestInspectListsEachKindInAFile(t *testing.T) {

@@ -68,6 +68,19 @@ func TestUsualCausesAndTheirLookAlikes(t *testing.T) {
 		"listeners":        `listeners that are never removed`,
 		"cancelled":        `setRemoveOnCancelPolicy`,
 		"scheduled":        `exhausted: a backlog \(`,
+		"periodic":         `a leak; periodic tasks`,
+		"old-timer":        `a leak; cancelled tasks(?s:.*)purge`,
+		"bounded-queue":    `a backlog; a queue whose capacity of 10,000`,
+		"completions":      `a leak; results that nobody takes`,
+		"weak-keys":        `values refer to their keys`,
+		"weak-keys-held":   `exhausted: a leak \(`,
+		"object-stream":    `reset\(\)`,
+		"event-bus":        `listeners that are never removed`,
+		"in-memory":        `in-memory H2 database`,
+		"full-cache":       `a leak \((?s:.*)Holder   static field Libraries.audit`,
+		"export":           `one piece of work(?s:.*)Holder .*Libraries.export`,
+		"bad-length":       `one allocation in Libraries.readFrame`,
+		"poll-loop":        `a leak \((?s:.*)Libraries.pollLoop`,
 		"slow-peer":        `writes wait for a slow peer`,
 		"results":          `rows of a query(?s:.*)Libraries.results`,
 		"jackson":          `Jackson goes round .*Team.players`,
@@ -77,7 +90,11 @@ func TestUsualCausesAndTheirLookAlikes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dir := libraries.fail(t, name, "-Xmx32m", "-XX:MaxDirectMemorySize=20m", "-XX:+ExitOnOutOfMemoryError", "-Dio.netty.leakDetection.level=paranoid")
+			var flags []string
+			if strings.HasPrefix(want, "Direct") {
+				flags = []string{"-XX:MaxDirectMemorySize=20m"}
+			}
+			dir := libraries.fail(t, name, append(flags, "-Xmx32m", "-XX:+ExitOnOutOfMemoryError", "-Dio.netty.leakDetection.level=paranoid")...)
 			if mustMatch(t, want, dir); name == "direct" {
 				run(filepath.Join(dir, "asked.hprof")).mustSay(t, 0, "Direct memory is at its limit of 20.0 MiB", "Libraries.frames")
 			}

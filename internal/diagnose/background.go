@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"whyoom/internal/area"
+	"whyoom/internal/words"
 )
 
 // background is the evidence that every verdict ends with.
@@ -33,6 +34,7 @@ func (s scene) background(v Verdict) (evidence []Evidence) {
 		}
 		evidence = append(evidence, gc)
 	}
+	evidence = append(evidence, s.deadlocks()...)
 	for i, dump := range s.Dumps {
 		if &s.Dumps[i] != s.dump {
 			other := judgeDump(dump)
@@ -40,6 +42,17 @@ func (s scene) background(v Verdict) (evidence []Evidence) {
 		}
 	}
 	return append(evidence, s.otherFailures(v)...)
+}
+
+// deadlocks are no memory failure, but are often why a queue or a pool grew.
+func (s scene) deadlocks() (evidence []Evidence) {
+	for _, text := range s.Texts {
+		if dump := text.Threads; dump != nil && dump.Deadlocks > 0 {
+			line := words.Plural(dump.Deadlocks, "deadlock") + ", among " + strings.Join(dump.Deadlocked[:min(len(dump.Deadlocked), 10)], ", ")
+			evidence = []Evidence{{"Deadlock", []string{line}, text.Path, dump.Line}}
+		}
+	}
+	return evidence
 }
 
 // otherFailures has one line for each further area that failed, so that neither
@@ -51,7 +64,7 @@ func (s scene) otherFailures(v Verdict) (evidence []Evidence) {
 	}
 	for _, text := range s.Texts {
 		for _, f := range text.Failures {
-			if seen[f.Area] || f.Nature == area.Aside || f.Area == area.Container && killedOthersOnly(text) {
+			if seen[f.Area] || f.Nature == area.Aside || f.Area == area.Container && s.onlyOthersKilled() {
 				continue
 			}
 			other := (&logged{f, text.Path}).evidence()

@@ -2,7 +2,9 @@ package diagnose
 
 import (
 	"fmt"
+	"strings"
 
+	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/hserr"
 	"whyoom/internal/words"
 )
@@ -27,9 +29,12 @@ func refusalExplained(s scene) (Verdict, bool) {
 	if cause == "" {
 		return Verdict{}, false
 	}
-	if pools := s.pools(); len(pools) > 0 && pools[0].Threads >= threadsThatFillMemory {
+	if pools, _ := s.pools(); len(pools) > 0 && pools[0].Threads >= threadsThatFillMemory {
 		kind, cause, notes = Leak, "the stacks of "+describePool(pools[0]), append(notes, "What refused the request: "+cause+".")
 		fix = poolFix(pools[0]) + " A larger -Xmx makes it worse."
+	}
+	if heap := figures.Size(c.Xmx); heap > 0 && c.Allocator == "mmap" && strings.Contains(c.FailedFor, "committing") {
+		notes = append(notes, "The JVM was committing reserved memory, as it does when the heap grows towards its limit of "+words.Bytes(heap)+".")
 	}
 	v := s.logged.verdict(kind, "Native memory exhausted", cause, fix, notes...)
 	v.Confidence, v.Evidence[0].Source, v.Evidence[0].Line = Medium, s.crash.path, c.Line

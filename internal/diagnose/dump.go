@@ -36,6 +36,10 @@ type Dump struct {
 
 	// Failed is the area that a log names, or "".
 	Failed area.ID
+	// GrewForLong says that a GC log shows the live set rising for longer than a request takes.
+	GrewForLong bool
+	Asked       bool // for by somebody
+	Threads     int
 
 	Classes int
 	// Family is the most numerous set of classes whose names differ only in a counter.
@@ -53,8 +57,8 @@ type Dump struct {
 type Failure struct {
 	Thread string        // "" if the dump does not have it
 	Frames []*heap.Frame // innermost first, without the error's constructor
-	// Bystander says that its stack has nothing to do with the largest holder.
-	Bystander bool
+	// Apart says that it had no part of the largest holder in hand, and Bystander that it ran none of its code either.
+	Apart, Bystander bool
 	// Growing says that it may have been replacing that holder's array with a larger one.
 	Growing bool
 }
@@ -94,60 +98,91 @@ func examine(path string, number int, h *heap.Heap) Dump {
 	tree := h.Tree()
 	d := Dump{
 		Path: path, Number: number, Condition: survey.ConditionOf(h), Incomplete: h.Incomplete(), Time: h.Header.Time, Version: h.Version, JDK: h.JDK(),
-		Objects: tree.Len() - 1, Live: tree.Retained(graph.Top), Limit: h.MaxHeap(),
-		Holders: holder.Find(h, maxHolders), Classes: len(h.Classes),
+		Objects: tree.Len() - 1, Live: tree.Retained(graph.Top), Limit: h.MaxHeap(), Threads: len(h.Threads), Asked: wasAskedFor(h),
+		Holders: holder.Find(h, maxHolders), Classes: len(h.Classes), Family: largestFamily(h),
 	}
 	if d.Live > d.Limit+d.Limit/8 { // so the estimate was wrong
 		d.Limit = 0
 	}
-	d.Stopped, d.Direct = stoppedLoaders(h), directBuffers(h, d.Live)
-	if thread := d.failingThread(h); thread != nil {
-		d.Failure, d.Family = &Failure{Frames: thread.Frames[min(1, len(thread.Frames)):]}, largestFamily(h)
-		if thread.Object != heap.None {
-			d.Failure.Thread = trail.SubjectOf(h, thread.Object).ThreadName()
-			d.Failure.Bystander = len(d.Holders) > 0 && !d.Incomplete && !touches(thread, d.Holders[0])
-		}
-		d.Failure.Growing = len(d.Holders) > 0 && !d.Failure.Bystander && grows(thread, d.Holders[0])
-		if d.Virtual, d.HeapPool = virtualThreads(h), nettyPool(h, false); d.share() < dominantShare {
-			d.Holders = holder.Find(h, maxSmallHolders)
-		} else {
-			d.habit = habitOf(h, d.Holders[0])
-		}
-		if fullness, _ := d.fullness(); d.multiplied() && d.Family.Loaders > 1 && fullness < nearlyFull {
-			d.Family.Pin = holder.Why(h, []heap.Object{d.Family.loader})[d.Family.loader]
-		}
-	} else {
+	d.Stopped, d.Direct, d.HeapPool = stoppedLoaders(h), directBuffers(h, d.Live), nettyPool(h, false)
+	if fullness, _ := d.fullness(); d.multiplied() && d.Family.Loaders > 1 && fullness < nearlyFull {
+		d.Family.Pin = holder.Why(h, []heap.Object{d.Family.loader})[d.Family.loader]
+	}
+	thread := d.failingThread(h)
+	if thread == nil {
 		d.Pools = poolsIn(h) // the JVM writes no dump for want of a thread
+	} else if d.Virtual = virtualThreads(h); d.share() < dominantShare {
+		d.Holders = holder.Find(h, maxSmallHolders)
+	} else if d.secondIsToBlame(h, thread) {
+		d.Holders[0], d.Holders[1] = d.Holders[1], d.Holders[0]
+	}
+	if d.share() >= dominantShare {
+		d.habit = habitOf(h, d.Holders[0])
+	}
+	if thread != nil {
+		d.Failure = d.failureIn(h, thread)
 	}
 	return d
 }
 
-// failingThread returns nil if none failed. The JVM leaves its compiler threads
-// out of a dump, so a full heap in a dump that nobody asked for means one of those.
+// secondIsToBlame reports whether the largest holder had no part in the failure, and the
+// next is large too: beside a cache that is full, or as the failing thread's own work.
+func (d Dump) secondIsToBlame(h *heap.Heap, thread *heap.Thread) bool {
+	if len(d.Holders) < 2 || d.Holders[1].Scattered || float64(d.Holders[1].Bytes) < dominantShare*float64(d.Live) {
+		return false
+	}
+	first, second := d.Holders[0], d.Holders[1]
+	return isFullCache(h, first) || isRequest(second) && second.Trail[0].Object == thread.Object && !handles(thread, first)
+}
+
+func (d Dump) failureIn(h *heap.Heap, thread *heap.Thread) *Failure {
+	f := &Failure{Frames: thread.Frames[min(1, len(thread.Frames)):]}
+	if thread.Object != heap.None {
+		f.Thread = trail.SubjectOf(h, thread.Object).ThreadName()
+	}
+	if len(d.Holders) > 0 {
+		known := thread.Object != heap.None && !d.Incomplete
+		f.Apart = known && !handles(thread, d.Holders[0])
+		f.Bystander = f.Apart && !runsCodeOf(thread, d.Holders[0])
+		f.Growing = !f.Bystander && grows(thread, d.Holders[0])
+	}
+	return f
+}
+
+func wasAskedFor(h *heap.Heap) bool {
+	return slices.ContainsFunc(h.Threads, func(t *heap.Thread) bool {
+		return slices.ContainsFunc(t.Frames, func(f *heap.Frame) bool { return strings.HasPrefix(f.Method, "dumpHeap") }) ||
+			len(t.Frames) == 0 && t.Object != heap.None && h.NameOf(t.Object) == "Attach Listener"
+	})
+}
+
+// failingThread returns nil if none failed. The JVM leaves its compiler threads out of a dump,
+// so a full heap or a flood of classes in a dump that nobody asked for means one of those.
 func (d Dump) failingThread(h *heap.Heap) *heap.Thread {
 	if i := slices.IndexFunc(h.Threads, (*heap.Thread).Failed); i >= 0 {
 		return h.Threads[i]
 	}
-	asks := func(t *heap.Thread) bool {
-		return t.Object != heap.None && h.NameOf(t.Object) == "Attach Listener" ||
-			slices.ContainsFunc(t.Frames, func(f *heap.Frame) bool { return strings.HasPrefix(f.Method, "dumpHeap") })
-	}
-	if fullness, known := d.fullness(); known && fullness >= nearlyFull && !slices.ContainsFunc(h.Threads, asks) {
+	if fullness, known := d.fullness(); known && !d.Asked && (fullness >= nearlyFull || d.multiplied()) {
 		return &heap.Thread{Object: heap.None}
 	}
 	return nil
 }
 
-// touches reports whether a thread was running the holder's code, or had a part of it in hand.
-func touches(thread *heap.Thread, h holder.Holder) bool {
+// handles reports whether a thread had a part of a holder in hand.
+func handles(thread *heap.Thread, h holder.Holder) bool {
+	return slices.ContainsFunc(h.Steps(), func(step trail.Step) bool {
+		return step.Object == thread.Object || step.ClassOf == "" && slices.ContainsFunc(thread.Locals, func(l heap.Local) bool { return l.Object == step.Object })
+	})
+}
+
+// runsCodeOf reports whether a thread was in a class that has one of a holder's fields or locals.
+func runsCodeOf(thread *heap.Thread, h holder.Holder) bool {
 	return slices.ContainsFunc(h.Steps(), func(step trail.Step) bool {
 		owner := step.Owner
 		if step.Frame != nil {
 			owner = step.Frame.Class
 		}
-		return step.Object == thread.Object ||
-			slices.ContainsFunc(thread.Locals, func(l heap.Local) bool { return l.Object == step.Object }) ||
-			!origin.IsPlatform(owner) && slices.ContainsFunc(thread.Frames, func(f *heap.Frame) bool { return f.Class == owner })
+		return !origin.IsPlatform(owner) && slices.ContainsFunc(thread.Frames, func(f *heap.Frame) bool { return f.Class == owner })
 	})
 }
 

@@ -9,20 +9,18 @@ import (
 	"whyoom/internal/holder"
 	"whyoom/internal/hprof"
 	"whyoom/internal/origin"
+	"whyoom/internal/trail"
 	"whyoom/internal/words"
 )
 
 // habitOf looks at the values in a holder for a usual mistake that its path does not show.
 func habitOf(h *heap.Heap, top holder.Holder) knownHolder {
 	for _, step := range append(slices.Clip(top.Trail), top.Main()) {
-		if step.Object == heap.None {
-			continue
-		}
 		if known, ok := cacheBound(h, step.Object); ok {
 			return known
 		}
 	}
-	for _, check := range []func(*heap.Heap, heap.Object) (knownHolder, bool){cancelledTasks, equalKeys} {
+	for _, check := range []func(*heap.Heap, heap.Object) (knownHolder, bool){scheduledTasks, queueBound, weakKeysKept, equalKeys} {
 		if main := top.Main().Object; main != heap.None {
 			if known, ok := check(h, main); ok {
 				return known
@@ -32,21 +30,35 @@ func habitOf(h *heap.Heap, top holder.Holder) knownHolder {
 	return knownHolder{}
 }
 
-// cacheBound reads the maximum of a Guava or Caffeine cache.
-func cacheBound(h *heap.Heap, o heap.Object) (knownHolder, bool) {
-	var bound heap.Value
+// cacheMaximum reads the bound of a Guava or Caffeine cache, which is 0 or less if it has none.
+func cacheMaximum(h *heap.Heap, o heap.Object) (maximum int64, isCache bool) {
 	switch class := h.ClassOf(o); {
+	case o == heap.None:
 	case strings.HasSuffix(class.Name, "common.cache.LocalCache"):
-		bound = h.Fields(o).Get("maxWeight")
+		return h.Fields(o).Get("maxWeight").Int(), true
 	case class.Extends("com.github.benmanes.caffeine.cache.BoundedLocalCache"), class.Name == "com.github.benmanes.caffeine.cache.UnboundedLocalCache":
-		bound = h.Fields(o).Get("maximum")
-	default:
+		return h.Fields(o).Get("maximum").Int(), true
+	}
+	return 0, false
+}
+
+// isFullCache reports whether a holder is a cache that has reached its bound, and so had stopped growing.
+func isFullCache(h *heap.Heap, held holder.Holder) bool {
+	return slices.ContainsFunc(held.Trail, func(step trail.Step) bool {
+		maximum, _ := cacheMaximum(h, step.Object)
+		return maximum > 0 && len(held.Contents) > 0 && int64(held.Contents[0].Objects) >= maximum/10*9
+	})
+}
+
+func cacheBound(h *heap.Heap, o heap.Object) (knownHolder, bool) {
+	maximum, isCache := cacheMaximum(h, o)
+	if !isCache {
 		return knownHolder{}, false
 	}
-	if bound.Int() <= 0 {
+	if maximum <= 0 {
 		return knownHolder{nil, Leak, "a cache with no maximum size", "Give the cache a maximumSize, or a maximumWeight in bytes." + onlyDelays}, true
 	}
-	return knownHolder{nil, "", "a cache whose maximum of " + words.Count(bound.Int()) + " does not fit",
+	return knownHolder{nil, "", "a cache whose maximum of " + words.Count(maximum) + " does not fit",
 		"Lower the cache's maximum, or weigh its entries in bytes, so that it fits in the heap when it is full."}, true
 }
 
@@ -64,19 +76,29 @@ func sample(h *heap.Heap, array heap.Object) (some []heap.Object) {
 	return some
 }
 
-func cancelledTasks(h *heap.Heap, queue heap.Object) (knownHolder, bool) {
-	const cancelledState = 4 // FutureTask.CANCELLED; the states after it are cancelled too
-	if !strings.HasSuffix(h.ClassOf(queue).Name, "$DelayedWorkQueue") {
+// weakKeysKept finds a WeakHashMap whose values lead back to their own keys.
+func weakKeysKept(h *heap.Heap, table heap.Object) (knownHolder, bool) {
+	if inner := h.Follow(table, "m"); inner != heap.None { // a synchronized view
+		table = inner
+	}
+	if !h.ClassOf(table).Extends("java.util.WeakHashMap") {
 		return knownHolder{}, false
 	}
-	tasks, cancelled := sample(h, h.Follow(queue, "queue")), 0
-	for _, task := range tasks {
-		if h.Fields(task).Get("state").Int() >= cancelledState {
-			cancelled++
+	const nearby = 200
+	known := knownHolder{nil, Leak, "a WeakHashMap whose values refer to their keys", "Keep the key out of its value, or hold it weakly there." + onlyDelays}
+	return known, most(h, h.Follow(table, "table"), func(entry heap.Values) (refers bool) {
+		key, queue := entry.Get("referent").Target, []heap.Object{entry.Get("value").Target}
+		for i := 0; i < min(len(queue), nearby) && key != heap.None; i++ {
+			if queue[i] == key {
+				return true
+			}
+			if queue[i] != heap.None && h.KindOf(queue[i]).Mirror == nil {
+				edges := h.Graph.Edges(queue[i])
+				queue = append(queue, edges[:min(len(edges), nearby)]...)
+			}
 		}
-	}
-	return knownHolder{nil, Leak, "cancelled tasks stay queued until their time",
-		"Call setRemoveOnCancelPolicy(true) on this executor." + onlyDelays}, cancelled > len(tasks)/2
+		return false
+	})
 }
 
 // equalKeys finds a hash table in which many keys have the same content.

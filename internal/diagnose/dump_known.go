@@ -31,12 +31,19 @@ var knownHolders = sync.OnceValue(func() []knownHolder {
 		{regexp.MustCompile(`^(com\.mysql\..*(ResultSet|Resultset|RowData)|org\.postgresql\..*(PgResultSet|Tuple)|org\.h2\.(result\.LocalResult|jdbc\.JdbcResultSet)|org\.mariadb\..*Result|oracle\.jdbc\..*ResultSet)`), "", "rows of a query's result",
 			"Page the query, or stream it with a fetch size, and close each ResultSet and Statement."},
 		{regexp.MustCompile(`^(io\.netty\.handler\.(codec\..*(Decoder|Aggregator)|ssl\.SslHandler)|org\.apache\.coyote\..*(In|Out)putBuffer|` +
-			`org\.apache\.tomcat\.(util\.net\.SocketBufferHandler|websocket\..*WsFrame\w+))$`), ConcurrentRequests, "a buffer for each connection",
-			"Lower the size of this buffer, which is the longest header, frame or message that the server allows. Or allow fewer connections at once, and close idle ones."},
+			`org\.apache\.tomcat\.(util\.net\.SocketBufferHandler|websocket\..*WsFrame\w+)|java\.nio\.channels\.SelectionKey\.attachment#)$`), ConcurrentRequests, "a buffer for each connection",
+			"Make this buffer smaller; in a server its size is the longest header, frame or message allowed. Or allow fewer connections at once, and close idle ones."},
 		{regexp.MustCompile(`^sun\.nio\.ch\.Util\$BufferCache$`), ConcurrentRequests, "each thread keeps a copy of its largest read or write",
 			"Set -Djdk.nio.maxCachedBufferSize=262144, which needs 8u102 or later, or read and write in smaller pieces."},
+		{regexp.MustCompile(`^org\.apache\.coyote\.AbstractProtocol\.waitingProcessors#`), Leak, "asynchronous requests that have not been completed",
+			"Call complete() on every AsyncContext, and give each a time-out." + onlyDelays},
+		{regexp.MustCompile(`^java\.util\.concurrent\.ExecutorCompletionService\.completionQueue#`), Leak, "results that nobody takes",
+			"Call take() for each task that is submitted, or submit them to the executor itself." + onlyDelays},
+		{regexp.MustCompile(`^java\.io\.Object(In|Out)putStream\$HandleTable`), Leak, "an object stream remembers all that has passed through it",
+			"Call reset() on the ObjectOutputStream after each message." + onlyDelays},
+		{regexp.MustCompile(`^org\.h2\.mvstore\.Page`), "", "the tables of an in-memory H2 database", "Delete old rows, or keep the database in a file."},
 		{regexp.MustCompile(`^java\.io\.DeleteOnExitHook\.`), Leak, "names given to File.deleteOnExit()", "Delete each file when it is finished with." + onlyDelays},
-		{regexp.MustCompile(`(?i)\.\w*(listeners|observers|subscribers|callbacks)(List)?#$`), "", "listeners that are never removed",
+		{regexp.MustCompile(`(?i)\.\w*(listeners|observers|subscribers|callbacks)(List)?#$|Listener\[\]$`), "", "listeners that are never removed",
 			"Remove each listener when its owner is finished with, or hold them weakly." + onlyDelays},
 	}
 })
@@ -45,16 +52,22 @@ var knownHolders = sync.OnceValue(func() []knownHolder {
 func namesOn(steps trail.Trail) (names []string) {
 	// The start of a long path says how the server is reached, and not what is in it.
 	for _, step := range steps[max(0, len(steps)-6):] {
-		names = append(names, step.Class)
+		if names = append(names, step.Class); step.Field == "attachment" {
+			names = append(names, step.Owner+"."+step.Field+"#")
+		}
 	}
 	return names
 }
 
 func namesOf(h holder.Holder) []string {
 	names := namesOn(h.Steps())
-	for _, step := range []trail.Step{h.Trail.Last(), h.Main()} {
-		if step.Field != "" {
-			names = append(names, step.Owner+"."+step.Field+"#")
+	for _, steps := range []trail.Trail{h.Trail, h.Steps()} {
+		// The field that a programmer knows it by may have a map or an array between.
+		for _, step := range slices.Backward(steps) {
+			if step.Field != "" {
+				names = append(names, step.Owner+"."+step.Field+"#")
+				break
+			}
 		}
 	}
 	if len(h.Contents) > 0 {
@@ -80,7 +93,9 @@ func (d Dump) refine(v Verdict) Verdict {
 	}
 	if known.story != "" {
 		joint := "; "
-		if known.kind != "" && known.kind != v.Kind {
+		if known.kind == Leak {
+			v.Summary = "Java heap exhausted: a leak"
+		} else if known.kind != "" && known.kind != v.Kind {
 			v.Summary, joint = "Java heap exhausted", ": "
 		}
 		v.Kind, v.Summary, v.Fix = cmp.Or(known.kind, v.Kind), v.Summary+joint+known.story, known.fix

@@ -1,16 +1,28 @@
 package diagnose
 
-import "whyoom/internal/heap"
+import (
+	"regexp"
 
-// requestData applies when the holder is a local variable of a method that
+	"whyoom/internal/heap"
+	"whyoom/internal/holder"
+)
+
+// endless matches the names that methods which never return tend to have.
+var endless = regexp.MustCompile(`(?i:loop|forever)|^(do)?(?i:poll|consume|serve|listen)(Messages|Records|Events)?$`)
+
+// isRequest reports whether a holder is a local variable of a method that
 // returns, so that it would have been freed had the work finished.
-func requestData(d Dump) (Verdict, bool) {
-	top := d.Holders[0]
-	if len(top.Trail) < 2 || top.Trail[1].Via != heap.ViaLocal {
-		return Verdict{}, false
+func isRequest(h holder.Holder) bool {
+	if len(h.Trail) < 2 || h.Trail[1].Via != heap.ViaLocal {
+		return false
 	}
-	switch local := top.Trail[1]; {
-	case local.Lasting && top.Similar == 1:
+	local := h.Trail[1]
+	return h.Similar > 1 || !local.Lasting && (local.Frame == nil || !endless.MatchString(local.Frame.Method))
+}
+
+func requestData(d Dump) (Verdict, bool) {
+	switch top := d.Holders[0]; {
+	case !isRequest(top), d.GrewForLong && top.Similar == 1:
 		return Verdict{}, false
 	case top.Similar > 1:
 		return d.blameHolder(ConcurrentRequests, "many threads at once, each with its own data",

@@ -29,10 +29,19 @@ func (g *gcFacts) gravity() int {
 		return 0
 	case g.Exhausted != "":
 		return 2
-	case g.shape() == gclog.Rising && g.Trend.Seconds >= longEnough && g.Trend.To > g.Trend.Limit/2:
+	case g.roseForLong() && g.Trend.To > g.Trend.Limit/2:
 		return 1
 	}
 	return 0
+}
+
+// letGo reports whether what filled the heap within minutes was freed, and the JVM went on, as when a request fails.
+func (g *gcFacts) letGo() bool {
+	return g.Recovered > 0 && !g.roseForLong()
+}
+
+func (g *gcFacts) roseForLong() bool {
+	return g.shape() == gclog.Rising && g.Trend.Seconds >= longEnough
 }
 
 func (g *gcFacts) troubled() bool { return g.gravity() > 0 }
@@ -65,8 +74,16 @@ func (g *gcFacts) evidence() Evidence {
 		lines = append(lines, line)
 	case gclog.Jump:
 		lines = append(lines, fmt.Sprintf("the live set was level at %s, and then jumped to %s", words.Bytes(t.From), words.Bytes(t.To)))
+	case gclog.Unproven:
+		lines = append(lines, fmt.Sprintf("the heap after collections rose from %s to %s of %s in %s; it takes more full collections to tell a leak from garbage",
+			words.Bytes(t.From), words.Bytes(t.To), words.Bytes(t.Limit), span(t.Seconds)))
 	case gclog.Flat:
-		lines = append(lines, fmt.Sprintf("the live set stayed near %s of %s for %s", words.Bytes(t.To), words.Bytes(t.Limit), span(t.Seconds)))
+		if t.Seconds >= 1 {
+			lines = append(lines, fmt.Sprintf("the live set stayed near %s of %s for %s", words.Bytes(t.To), words.Bytes(t.Limit), span(t.Seconds)))
+		}
+	}
+	if g.Recovered > 0 {
+		lines = append(lines, "then it fell back to "+words.Bytes(g.Recovered))
 	}
 	if len(lines) == 0 {
 		lines = append(lines, fmt.Sprintf("%s, the longest of %.0f ms", words.Plural(g.Pauses, "pause"), g.MaxPauseMS))
@@ -88,13 +105,15 @@ func fromGCLog(s scene) (Verdict, bool) {
 	case !thrown && s.gc.Exhausted != "" && s.gc.Exhausted != string(area.Heap):
 		v.Area = area.ID(s.gc.Exhausted)
 		v.Summary = area.Get(v.Area).Name + " exhausted; the GC log does not show by what"
-	case s.gc.shape() == gclog.Rising:
+	case s.gc.shape() == gclog.Rising && !s.gc.letGo():
 		if !thrown && s.gc.Exhausted == "" {
 			v.Summary = "Java heap filling up"
 		}
 		v.Kind, v.Summary = Leak, v.Summary+": the live set keeps growing, as in a leak"
-		v.Fix = "Find what grows, in a heap dump, and bound it." + onlyDelays
-	case s.gc.shape() == gclog.Jump:
+		if v.Fix = "Find what grows, in a heap dump, and bound it." + onlyDelays; t.Seconds < 10 {
+			v.Confidence = Low // one piece of work could take that long
+		}
+	case s.gc.shape() == gclog.Jump || s.gc.letGo():
 		v.Kind, v.Summary = HugeRequest, v.Summary+": something took much memory at once"
 		v.Fix = "Find the work that started at the jump, and have it page or stream its data. Raise -Xmx only if it needs all of it at once."
 	case s.gc.shape() == gclog.Flat && thrown && !s.gc.troubled() && t.To < t.Limit/2:
@@ -107,7 +126,13 @@ func fromGCLog(s scene) (Verdict, bool) {
 	case thrown:
 		return Verdict{}, false
 	}
-	return s.withSuspect(v), true
+	if v.Kind != HugeRequest {
+		return s.withSuspect(v), true
+	}
+	if thrown && len(s.logged.Frames) > 0 {
+		v.Culprit = s.logged.at("probably the work")
+	}
+	return v, true
 }
 
 // thrashingInJstat applies where samples show full collections that free nothing.

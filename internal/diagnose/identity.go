@@ -142,10 +142,10 @@ func textIdentity(t evidence.Text) identity {
 
 // lifeIn returns from when to when a GC log's JVMs may have run, where it has both dates and uptimes.
 func lifeIn(log *gclog.Log) (from, to figures.Moment) {
-	const longestUptime, longestWithoutGC = 1e9, 24 * time.Hour
+	const longestWithoutGC = 24 * time.Hour
 	first, last := log.Runs[0], log.Runs[len(log.Runs)-1]
 	uptime := first.Events[0].Time
-	if first.Start.IsZero() || last.Start.IsZero() || uptime < 0 || uptime > longestUptime {
+	if first.Start.IsZero() || last.Start.IsZero() || uptime < 0 || uptime > gclog.LongestUptime {
 		return from, to
 	}
 	from, to = first.Start, last.Start

@@ -87,14 +87,36 @@ func inputsOf(incident Incident) (inputs []Input) {
 
 // fromDump applies where a dump shows the failure, or is all that there is to judge.
 func fromDump(s scene) (Verdict, bool) {
-	if s.dump == nil || !s.dump.failed() && (s.logged != nil || s.gc.troubled() || s.endedBadly()) {
+	if s.dump == nil {
 		return Verdict{}, false
 	}
 	dump := *s.dump
 	if s.logged != nil && s.logged.Area != area.Unknown {
 		dump.Failed = s.logged.Area
 	}
+	if s.gc != nil && dump.Limit == 0 && s.gc.MaxHeap > dump.Live {
+		dump.Limit = s.gc.MaxHeap
+	}
+	dump.GrewForLong = s.gc.roseForLong()
+	if !dump.failed() && (s.logged != nil || s.gc.troubled() || s.endedBadly()) {
+		if !s.stillShows(dump) {
+			return Verdict{}, false
+		}
+		dump.Failure = &Failure{}
+	}
 	return judgeDump(dump), true
+}
+
+// stillShows reports whether a dump that was not written by the failure has what the other evidence says was full.
+func (s scene) stillShows(dump Dump) bool {
+	if s.loggedInClasses() {
+		return dump.multiplied() || dump.redeployed()
+	}
+	if s.gc != nil && s.gc.letGo() {
+		return false
+	}
+	fullness, _ := dump.fullness()
+	return (s.loggedIn(area.Heap) || s.logged == nil && s.gc != nil && s.gc.Exhausted == string(area.Heap)) && fullness >= roomy && dump.share() >= dominantShare
 }
 
 func judgeDump(dump Dump) Verdict {

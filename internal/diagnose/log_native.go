@@ -27,6 +27,8 @@ func nativeMemory(s scene) (Verdict, bool) {
 		return v, true
 	case strings.Contains(s.logged.Said, "Map failed"):
 		culprit, fix = s.logged.at("files mapped"), "Map less at a time, since a mapping lasts until its buffer is collected. Check vm.max_map_count, "+limits
+	case len(s.logged.Frames) > 0 && strings.HasPrefix(s.logged.Frames[0], "java.util.zip."):
+		culprit, fix = s.logged.at("zlib's buffers, for an Inflater or a Deflater made"), "Call end() on each, or close() on its stream, and check "+limits
 	case s.logged.Error == "":
 		culprit, fix = "a request of the JVM's own, after something had taken all that the process may have", "Find what takes native memory, and check "+limits
 	}

@@ -6,6 +6,8 @@ import (
 
 	"whyoom/internal/area"
 	"whyoom/internal/evidence"
+	"whyoom/internal/evidence/hserr"
+	"whyoom/internal/origin"
 	"whyoom/internal/words"
 )
 
@@ -24,6 +26,18 @@ func noSignOfFailure(s scene) (Verdict, bool) {
 	for _, text := range s.Texts {
 		v = withOtherTrouble(v, text)
 	}
+	if s.onlyOthersKilled() {
+		v.Summary, v.Fix = "No JVM failed: the kernel killed another program for its memory", "Raise that program's limit. If a JVM shares its machine or container, check that both fit."
+	}
+	if crash := fullestCrash(s.Texts, func(*hserr.Crash) bool { return true }); crash.facts != nil {
+		v.Summary, v.Fix = "No memory failure: the JVM crashed for an unrelated reason", "Start from the \"Problematic frame\" in the hs_err file."
+		if cause := strings.TrimSpace(crash.facts.Signal + " " + crash.facts.Frame); cause != "" {
+			v.Evidence = append(v.Evidence, Evidence{"Crash", []string{cause}, crash.path, crash.facts.Line})
+		}
+	}
+	if _, largest := s.largestClass(); largest != nil {
+		v.Evidence = append(v.Evidence, *largest)
+	}
 	if growth := s.nativeGrowth(); growth != nil {
 		v.Evidence = append(v.Evidence, Evidence{"Native", growth, s.nmt.path, s.nmt.facts.Line})
 	}
@@ -41,20 +55,27 @@ func withOtherTrouble(v Verdict, text evidence.Text) Verdict {
 			v.Fix = "Nothing has failed yet. If that number keeps growing: " + poolFix(dump.Pools[0])
 		}
 		if dump.Deadlocks > 0 {
-			note("Deadlock", words.Plural(dump.Deadlocks, "deadlock")+", among "+strings.Join(dump.Deadlocked, ", "), dump.Line)
 			v.Fix = "Memory needs no fixing on this evidence, but the deadlock does: take those locks in one order."
 		}
 	}
-	if killedOthersOnly(text) {
+	if len(text.Kernel.Kills) > 0 {
 		victim := text.Kernel.Kills[0]
 		note("Kernel", fmt.Sprintf("killed %s, which had %s", victim.Name, words.Bytes(victim.Resident)), victim.Line)
-		v.Summary, v.Fix = "No JVM failed: the kernel killed another program for its memory", "If a JVM shares that machine or container, check that both fit."
 	}
-	if text.Crash != nil {
-		v.Summary, v.Fix = "No memory failure: the JVM crashed for an unrelated reason", "Start from the \"Problematic frame\" in the hs_err file."
-		if cause := strings.TrimSpace(text.Crash.Signal + " " + text.Crash.Frame); cause != "" {
-			note("Crash", cause, text.Crash.Line)
+	if c := text.Container; c != nil && c.OOMKilled {
+		note("Runtime", fmt.Sprintf("the container %s, which shows no sign of a JVM, was OOMKilled", c.Name), c.Line)
+	}
+	if hints := text.Hints; hints.BufferLeakLine > 0 {
+		line := "Netty found buffers that were never released"
+		if len(hints.BufferLeak) > 0 {
+			line += ", made in " + hints.BufferLeak[origin.OwnFrame(hints.BufferLeak)]
 		}
+		note("Warning", line, hints.BufferLeakLine)
+		v.Fix = "Nothing has failed yet, but direct memory will. Call release() on these buffers on every path."
+	}
+	if hints := text.Hints; hints.Redeploys > 0 {
+		note("Warning", "Tomcat stopped "+hints.Application+", which left behind "+hints.LeftBehind, hints.RedeployLine)
+		v.Fix = "Nothing has failed yet, but each redeployment keeps the old classes. " + stopWhatIsLeft
 	}
 	if text.Ending != nil {
 		note("Ending", text.Ending.String(), 1)

@@ -45,8 +45,16 @@ func silentCrash(s scene) (Verdict, bool) {
 		return killedByUnknown(text.Ending.String(), text.Path, 1), true
 	}
 	for _, text := range s.Texts {
-		if text.Container != nil && text.Container.ExitCode == ending.Killed {
-			return killedByUnknown("The container ended with status 137 (SIGKILL) and is not marked OOMKilled", text.Path, text.Container.Line), true
+		switch c := text.Container; {
+		case c == nil || c.Sidecar:
+		case c.ExitCode == ending.Killed:
+			return killedByUnknown("The container ended with status 137 (SIGKILL) and is not marked OOMKilled", text.Path, c.Line), true
+		case c.ExitCode == ending.OutOfMemory && c.ExitsOnError:
+			return Verdict{
+				Area: area.Unknown, Kind: Unexplained, Confidence: Medium, Summary: "The JVM ended itself on an OutOfMemoryError",
+				Fix:      "Its last output says which area: give whyoom `kubectl logs --previous` too.",
+				Evidence: []Evidence{{"Ending", []string{"The container ended with status 3, as -XX:+ExitOnOutOfMemoryError does."}, text.Path, c.Line}},
+			}, true
 		}
 	}
 	return Verdict{}, false

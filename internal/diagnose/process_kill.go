@@ -34,7 +34,7 @@ func (k *kill) add(text evidence.Text) {
 			break
 		}
 	}
-	if c := text.Container; c != nil && (c.OOMKilled || c.Evicted) {
+	if c := text.Container; c != nil && (c.OOMKilled && !c.Sidecar || c.Evicted) {
 		line := c.Source + " reports OOMKilled"
 		if k.limit = cmp.Or(k.limit, c.Limit); c.Evicted {
 			k.machineWide, line = true, "the pod was evicted from a node that was short of memory"
@@ -46,8 +46,16 @@ func (k *kill) add(text evidence.Text) {
 	}
 }
 
-func killedOthersOnly(text evidence.Text) bool {
-	return len(text.Kernel.Kills) > 0 && !slices.ContainsFunc(text.Kernel.Kills, kernel.Kill.IsJVM)
+// onlyOthersKilled reports whether the evidence names what the kernel killed, and none of that is a JVM.
+func (i Incident) onlyOthersKilled() (others bool) {
+	for _, text := range i.Texts {
+		c := text.Container
+		if slices.ContainsFunc(text.Kernel.Kills, kernel.Kill.IsJVM) || c != nil && c.OOMKilled && !c.Sidecar {
+			return false
+		}
+		others = others || len(text.Kernel.Kills) > 0 || c != nil && c.OOMKilled
+	}
+	return others
 }
 
 // containerKill applies when the kernel ended the JVM, and no Java error came first.

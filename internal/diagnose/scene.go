@@ -53,11 +53,12 @@ func onlyIf[T any](has bool, facts *T) *T {
 }
 
 func newScene(p process) scene {
+	othersKilled := p.onlyOthersKilled()
 	s := scene{process: p, flags: jvmflags.Flags{}, gc: joinedGC(p.Texts)}
 	for _, text := range s.Texts {
 		maps.Copy(s.flags, text.Flags)
 		first := text.FirstFailure()
-		if first == nil || first.Area == area.Container && killedOthersOnly(text) {
+		if first == nil || first.Area == area.Container && othersKilled {
 			continue
 		}
 		if s.logged == nil || precedes(logged{*first, text.Path}, *s.logged) {
@@ -74,9 +75,19 @@ func newScene(p process) scene {
 		s.logged = nil
 	}
 	s.hints = find(s, func(t *evidence.Text) *applog.Hints { return onlyIf(t.Hints.Any(), &t.Hints) })
-	s.crash = find(s, func(t *evidence.Text) *hserr.Crash { return onlyIf(t.Crash != nil && t.Crash.MemoryFailure, t.Crash) })
+	s.crash = fullestCrash(s.Texts, func(c *hserr.Crash) bool { return c.MemoryFailure })
 	s.nmt = find(s, func(t *evidence.Text) *nmt.Report { return onlyIf(t.NMT != nil && t.NMT.Enabled, t.NMT) })
 	return s
+}
+
+// fullestCrash prefers the crash file to its head, which the console gets too.
+func fullestCrash(texts []evidence.Text, wanted func(*hserr.Crash) bool) (crash found[hserr.Crash]) {
+	for _, text := range texts {
+		if c := text.Crash; c != nil && wanted(c) && (crash.facts == nil || c.Threads > 0 || c.PhysicalKB > 0) {
+			crash = found[hserr.Crash]{c, text.Path}
+		}
+	}
+	return crash
 }
 
 func (d Dump) failed() bool { return d.Failure != nil }

@@ -7,6 +7,7 @@ import (
 	"whyoom/internal/area"
 	"whyoom/internal/evidence"
 	"whyoom/internal/evidence/histo"
+	"whyoom/internal/hprof"
 	"whyoom/internal/origin"
 	"whyoom/internal/words"
 )
@@ -20,29 +21,37 @@ const (
 // withSuspect names what fills the heap, from a dump or a histogram that was taken at some other time.
 func (s scene) withSuspect(v Verdict) Verdict {
 	if s.dump != nil {
-		if s.loggedInClasses() && s.dump.redeployed() {
-			v.Kind, v.Culprit, v.Fix = Leak, "stopped class loaders, one kept by "+s.dump.Stopped.Pin.Brief(stepsShown), stopWhatIsLeft
-			return v
-		}
 		v.Evidence, v.Next = append(v.Evidence, s.dump.holderEvidence("Largest", worthMention)...), s.dump.pathsToHolder()
 		if v.Area == area.Heap && s.dump.share() >= dominantShare && s.dump.Holders[0].Bytes > idleHeap {
 			v.Culprit = s.dump.Holders[0].Name()
 		}
 		return v
 	}
-	table := find(s, func(t *evidence.Text) *histo.Histogram { return t.Histogram })
-	if table.facts == nil || v.Area != area.Heap {
-		return v
+	if culprit, largest := s.largestClass(); largest != nil && v.Area == area.Heap {
+		v.Culprit, v.Evidence = culprit, append(v.Evidence, *largest)
 	}
-	// Strings and arrays top every histogram. The class that owns them is further down.
+	return v
+}
+
+// largestClass reads a histogram. Strings and arrays top every one, so the class that owns them, if any stands out, is the suspect.
+func (s scene) largestClass() (suspect string, largest *Evidence) {
+	table := find(s, func(t *evidence.Text) *histo.Histogram { return t.Histogram })
+	if table.facts == nil {
+		return "", nil
+	}
+	describe := func(row histo.Row) string {
+		return words.Count(row.Instances) + " objects of " + hprof.SourceName(row.Name)
+	}
 	rows := table.facts.Rows
+	lines := []string{fmt.Sprintf("%s take %s of %s", describe(rows[0]), words.Bytes(rows[0].Bytes), words.Bytes(table.facts.Bytes))}
 	i := slices.IndexFunc(rows, func(row histo.Row) bool {
 		return row.Name[0] != '[' && row.Name[0] != '<' && !origin.IsPlatform(row.Name)
 	})
-	if i >= 0 && rows[i].Bytes >= table.facts.Bytes/100 {
-		v.Culprit = fmt.Sprintf("%s objects of %s", words.Count(rows[i].Instances), rows[i].Name)
-		line := v.Culprit + ", " + words.Bytes(rows[i].Bytes) + " without what they refer to"
-		v.Evidence = append(v.Evidence, Evidence{"Suspect", []string{line}, table.path, table.facts.Line})
+	// A small object can own a large array, and then only their numbers match.
+	if i >= 0 && (rows[i].Bytes >= table.facts.Bytes/100 || rows[i].Instances >= max(1000, rows[0].Instances/5)) {
+		if suspect = describe(rows[i]); i > 0 {
+			lines = append(lines, "They may belong to "+suspect+", which take "+words.Bytes(rows[i].Bytes)+" themselves.")
+		}
 	}
-	return v
+	return suspect, &Evidence{"Largest", lines, table.path, table.facts.Line}
 }

@@ -12,8 +12,12 @@ import (
 )
 
 var (
-	errNotText = errors.New("it is no heap dump and no text; if it is in UTF-16 with no byte order mark, add --encoding utf-16le")
-	errUnknown = errors.New("it is text, but no log or report that whyoom knows")
+	errNotText    = errors.New("it is no heap dump and no text; if it is in UTF-16 with no byte order mark, add --encoding utf-16le")
+	errUnknown    = errors.New("it is text, but no log or report that whyoom knows")
+	errToolFailed = errors.New("it has only the error of the command that should have filled it")
+
+	// What kubectl, docker and the JDK's tools print in place of what was asked for.
+	toolError = regexp.MustCompile(`\A(\d+:\s+)?(Error from server|Error response from daemon|Error: No such (container|object)|Unable to open socket file|.*AttachNotSupportedException)`)
 
 	// A log with no failure is evidence too. Other text must not pass for that.
 	logName  = regexp.MustCompile(`(?i)\.(log|out)\b[^/\\]*$`)
@@ -33,6 +37,9 @@ func Read(path string, content io.Reader, e encoding.Encoding) ([]Text, error) {
 	s := NewScanner(path)
 	err := EachLine(lines, func(number int, line, before []byte) { s.Add(number, line, before) })
 	texts := s.Texts()
+	if texts[0].blank() && texts[0].Lines < 20 && toolError.Match(start) {
+		return nil, errToolFailed
+	}
 	if texts[0].blank() && (err != nil || !isLog) {
 		return nil, cmp.Or(err, errUnknown)
 	}

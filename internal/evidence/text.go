@@ -93,7 +93,7 @@ func (t Text) Telling() bool { return len(t.Failures) > 0 || t.Kind() != "log" }
 
 // blank reports whether it has not even anything that would explain another text.
 func (t Text) blank() bool {
-	return !t.Telling() && len(t.Flags) == 0 && !t.Hints.Any() && t.Kernel.PidsLine == 0
+	return !t.Telling() && len(t.Flags) == 0 && !t.Hints.Any() && t.Kernel.PidsLine+t.Kernel.TaskLimit == 0
 }
 
 func (t Text) threadFacts() any {

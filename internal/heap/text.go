@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"whyoom/internal/hprof"
+	"whyoom/internal/words"
 )
 
 // Text returns up to limit characters of a String or a char array, and whether o is one.
@@ -104,7 +105,7 @@ func (h *Heap) byteOrder() binary.ByteOrder {
 // maxName bounds the names of threads and loaders, which programs choose freely.
 const maxName = 200
 
-// NameOf returns the name of a thread or a class loader, or "".
+// NameOf returns the name of a thread or a class loader, with any secret in it hidden, or "".
 func (h *Heap) NameOf(o Object) string {
 	if class := h.ClassOf(o); !class.Extends(ThreadClass) && !class.Extends(LoaderClass) {
 		return ""
@@ -112,7 +113,7 @@ func (h *Heap) NameOf(o Object) string {
 	for _, field := range h.Fields(o) {
 		if field.Name == "name" && (field.Owner.Name == ThreadClass || field.Owner.Name == LoaderClass) {
 			name, _ := h.Text(field.Target, maxName)
-			return name
+			return words.Scrub(name)
 		}
 	}
 	return ""

@@ -30,6 +30,7 @@ public class Frameworks {
     static final List<Object> frames = new ArrayList<>();
     static final PooledByteBufAllocator pool = new PooledByteBufAllocator(true, 1, 16, 8192, 9);
     static final java.nio.ByteBuffer page = java.nio.ByteBuffer.allocate(1 << 20);
+    static final List<Executor> executors = new ArrayList<>();
     static final List<File> files = new ArrayList<>();
 
     public static void main(String[] args) throws Exception {
@@ -83,7 +84,9 @@ public class Frameworks {
     }
 
     static void inThreadThatStays(Callable<?> work) throws Exception {
-        Executors.newSingleThreadExecutor(task -> { Thread thread = new Thread(task); thread.setDaemon(true); return thread; }).submit(work).get();
+        ExecutorService executor = Executors.newSingleThreadExecutor(task -> { Thread thread = new Thread(task); thread.setDaemon(true); return thread; });
+        executors.add(executor);
+        executor.submit(work).get();
     }
 
     static void holdConnections() throws Exception {

@@ -11,6 +11,7 @@ import (
 	"whyoom/internal/area"
 	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/unwrap"
+	"whyoom/internal/words"
 )
 
 // A Failure is one message, with the stack trace below it.
@@ -84,13 +85,16 @@ var (
 	threadPattern  = regexp.MustCompile(`in thread "([^"]{1,200})"`)
 	omittedPattern = regexp.MustCompile(`\.\.\. (\d+) (more|common frames omitted)`)
 	otherThrowable = regexp.MustCompile(`\w(Exception|Error|Throwable)(:|\s*$)`)
-	chainLink      = regexp.MustCompile(`([\w.$]+)\[\\?"(\w+)\\?"\]`)
+	// The lines of an indented record, between one frame's record and the next.
+	jsonStructure = regexp.MustCompile(`^\s+(?:[{}],?$|"[\w.@-]+": )`)
+	chainLink     = regexp.MustCompile(`([\w.$]+)\[\\?"(\w+)\\?"\]`)
 )
 
 // Add takes a line, and reports whether the next one is needed whatever it has.
 func (r *Reader) Add(line unwrap.Line) bool {
 	text := strings.Replace(line.Text, crashedOnError, area.OutOfMemoryError, 1)
 	if match, ok := area.MatchLine(text); ok {
+		r.Hints.add(line)
 		r.addFailure(match, line)
 	} else if trace := r.Hints.add(line); trace != nil {
 		r.trace, r.patience = trace, firstFrameWithin
@@ -103,7 +107,7 @@ func (r *Reader) Add(line unwrap.Line) bool {
 func (r *Reader) addFailure(match area.Match, line unwrap.Line) {
 	failure := Failure{Match: match, Line: line.Number, Cycle: referenceCycle(line.Text)}
 	if thread := threadPattern.FindStringSubmatch(line.Text); thread != nil {
-		failure.Thread = thread[1]
+		failure.Thread = words.Scrub(thread[1])
 	}
 	isCause := strings.Contains(line.Text, "Caused by")
 	failure.Bare = match.Bare && failure.Thread == "" && !isCause
@@ -158,7 +162,10 @@ func (r *Reader) continueTrace(text string) {
 			*r.trace = append(*r.trace, enclosing[len(enclosing)-n:]...)
 		}
 	}
-	if r.patience--; r.patience == 0 || otherThrowable.MatchString(text) && !strings.Contains(text, "    + ") {
+	if !jsonStructure.MatchString(text) {
+		r.patience--
+	}
+	if r.patience == 0 || otherThrowable.MatchString(text) && !strings.Contains(text, "    + ") {
 		r.trace = nil
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/unwrap"
+	"whyoom/internal/words"
 )
 
 // Hints are warnings that are no failure, but say why one came.
@@ -22,15 +23,20 @@ type Hints struct {
 
 	// RefusedCommit is the size of a piece of its own address space that the JVM could not use.
 	RefusedCommit uint64
+	// RefusedStack is the size of the stack of a thread that the system refused.
+	RefusedStack uint64
 }
 
 // Any reports whether there is a hint.
-func (h Hints) Any() bool { return h.Redeploys > 0 || h.BufferLeakLine > 0 || h.RefusedCommit > 0 }
+func (h Hints) Any() bool {
+	return h.Redeploys > 0 || h.BufferLeakLine > 0 || h.RefusedCommit > 0 || h.RefusedStack > 0
+}
 
 var hintTriggers = []string{"The web application [", "LEAK: ", "Created at:", "os::commit_memory(", "stacksize: "}
 
 var (
 	leftThread = regexp.MustCompile(`application \[([\w/#.-]{0,80})\] (?:appears to have started a thread named \[([^\]]{1,100})\]|created a ThreadLocal with key of type \[([\w.$]{1,200})\])`)
+	stackLine  = regexp.MustCompile(`pthread_create failed .*stacksize: (\d+k)`)
 	commitLine = regexp.MustCompile(`os::commit_memory\(\w+, (\d+),`)
 )
 
@@ -39,7 +45,7 @@ func (h *Hints) add(line unwrap.Line) *[]string {
 	switch text := line.Text; {
 	case strings.Contains(text, "The web application ["):
 		if found := leftThread.FindStringSubmatch(text); found != nil {
-			left := `the thread "` + found[2] + `"`
+			left := `the thread "` + words.Scrub(found[2]) + `"`
 			if found[2] == "" {
 				left = "a thread-local of type " + found[3]
 			}
@@ -54,6 +60,10 @@ func (h *Hints) add(line unwrap.Line) *[]string {
 		h.BufferLeakLine = line.Number
 	case strings.Contains(text, "Created at:") && h.BufferLeakLine > 0 && h.BufferLeak == nil:
 		return &h.BufferLeak
+	case strings.Contains(text, "stacksize: "):
+		if found := stackLine.FindStringSubmatch(text); found != nil {
+			h.RefusedStack = figures.Size(found[1])
+		}
 	case strings.Contains(text, "os::commit_memory("):
 		if found := commitLine.FindStringSubmatch(text); found != nil {
 			h.RefusedCommit = figures.Size(found[1])

@@ -14,7 +14,7 @@ import (
 	"whyoom/internal/evidence/unwrap"
 )
 
-// A Status is the container that was killed, or else the first.
+// A Status is the container that was killed, or else the JVM's.
 type Status struct {
 	Line      int    `json:"-"`
 	Source    string `json:"source"` // kubernetes or docker
@@ -25,6 +25,12 @@ type Status struct {
 	ExitCode int    `json:"exit_code,omitempty"`
 	Restarts int    `json:"restarts,omitempty"`
 	Limit    uint64 `json:"limit_bytes,omitempty"`
+	// Sidecar says that it runs no JVM, going by its name, or by the JVM's flags being another container's.
+	Sidecar bool `json:"sidecar,omitempty"`
+	// ExitsOnError says that its flags have -XX:+ExitOnOutOfMemoryError.
+	ExitsOnError bool `json:"exits_on_out_of_memory,omitempty"`
+
+	hasJava bool
 }
 
 // A Reader takes a file's lines.
@@ -42,6 +48,8 @@ var Triggers = []string{"OOMKilled", "Containers:", "containers:", `"containers"
 
 var (
 	keyLine  = regexp.MustCompile(`^(\s*(?:- )?)"?([A-Za-z][\w .-]{0,62})"?:\s*"?([^",]*)`)
+	javaSign = regexp.MustCompile(`-Xm[xs]\d|-XX:|JAVA_\w*OPT`)
+	sidecars = regexp.MustCompile(`^(istio-proxy|envoy|linkerd-proxy|fluent-?(bit|d)|filebeat|promtail|vector|vault-agent|cloud-?sql-proxy|nginx|oauth2?-proxy|otel-collector|datadog-agent)\b`)
 	quantity = regexp.MustCompile(`^([\d.]+)([kMGT]?)(i?)$`)
 )
 
@@ -51,6 +59,10 @@ const endsAfter = 20
 func (r *Reader) Add(line unwrap.Line) bool {
 	if strings.Contains(line.Text, "low on resource: memory") {
 		r.container().Evicted, r.current.Line, r.source = true, line.Number, "kubernetes"
+	}
+	if r.listIndent > 0 && javaSign.MatchString(line.Text) {
+		r.container().hasJava = true
+		r.current.ExitsOnError = r.current.ExitsOnError || strings.Contains(line.Text, "-XX:+ExitOnOutOfMemoryError")
 	}
 	found := keyLine.FindStringSubmatch(line.Text)
 	if r.quiet++; found == nil {
@@ -135,12 +147,41 @@ func (r *Reader) Status() *Status {
 	if r.source == "" || len(r.containers) == 0 {
 		return nil
 	}
-	chosen := *r.containers[max(0, slices.IndexFunc(r.containers, func(c *Status) bool { return c.OOMKilled || c.Evicted }))]
-	for _, other := range r.containers { // a pod's spec and its status list each container once
-		if other.Name == chosen.Name && chosen.Name != "" {
-			chosen.Limit, chosen.Restarts = cmp.Or(chosen.Limit, other.Limit), max(chosen.Restarts, other.Restarts)
+	// A pod's spec and its status list each container once.
+	var all []Status
+	index, anyJava := map[string]int{}, false
+	for _, c := range r.containers {
+		if i, known := index[c.Name]; known && c.Name != "" {
+			all[i].merge(c)
+		} else {
+			index[c.Name], all = len(all), append(all, *c)
 		}
+		anyJava = anyJava || c.hasJava
 	}
-	chosen.Source = r.source
-	return &chosen
+	for i, c := range all {
+		all[i].Source, all[i].Sidecar = r.source, !c.hasJava && c.Name != "" && (anyJava || sidecars.MatchString(c.Name))
+	}
+	return new(slices.MaxFunc(all, func(a, b Status) int { return cmp.Compare(a.interest(), b.interest()) }))
+}
+
+func (s *Status) merge(other *Status) {
+	s.Line, s.Limit = cmp.Or(s.Line, other.Line), cmp.Or(s.Limit, other.Limit)
+	s.ExitCode, s.Restarts = max(s.ExitCode, other.ExitCode), max(s.Restarts, other.Restarts)
+	s.OOMKilled, s.Evicted = s.OOMKilled || other.OOMKilled, s.Evicted || other.Evicted
+	s.hasJava, s.ExitsOnError = s.hasJava || other.hasJava, s.ExitsOnError || other.ExitsOnError
+}
+
+// interest is higher for a container that is more likely to be the question.
+func (s Status) interest() int {
+	switch {
+	case s.Evicted, s.OOMKilled && !s.Sidecar:
+		return 4
+	case s.ExitCode != 0 && !s.Sidecar:
+		return 3
+	case s.OOMKilled:
+		return 2
+	case !s.Sidecar:
+		return 1
+	}
+	return 0
 }

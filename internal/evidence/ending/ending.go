@@ -17,8 +17,9 @@ type Ending struct {
 
 // The statuses that tell something about memory.
 const (
-	Killed   = 128 + 9
-	Segfault = 128 + 11
+	OutOfMemory = 3 // with -XX:+ExitOnOutOfMemoryError
+	Killed      = 128 + 9
+	Segfault    = 128 + 11
 )
 
 var signalNames = map[int]string{Killed: "SIGKILL", Segfault: "SIGSEGV", 128 + 6: "SIGABRT"}

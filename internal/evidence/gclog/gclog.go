@@ -23,8 +23,12 @@ type Event struct {
 	Traits                  Traits
 }
 
-// NoTime is the Time of an event without one.
-const NoTime = -1
+const (
+	// NoTime is the Time of an event without one.
+	NoTime = -1
+	// LongestUptime tells a Time that is an uptime from one that is a date.
+	LongestUptime = 1e9
+)
 
 // Traits are what sort of Event it is.
 type Traits uint8
@@ -55,10 +59,12 @@ type Log struct {
 	Format, Collector, Version string
 	Generational               bool // ZGC's
 	MaxHeap                    uint64
-	Runs                       []*Run
-	Stalls                     int
-	OutOfMemoryLines           []int
-	PermGenFull                bool
+	// impliedKB is the largest that the heap is sure to be able to be, going by ZGC's percentages.
+	impliedKB        uint64
+	Runs             []*Run
+	Stalls           int
+	OutOfMemoryLines []int
+	PermGenFull      bool
 }
 
 // A Reader takes a log's lines.
@@ -78,12 +84,12 @@ var Triggers = []string{"Using G1", "Using Serial", "Using Parallel", "Using Con
 func Wants(raw []byte) bool {
 	for at := 0; ; at++ {
 		next := bytes.IndexByte(raw[at:], 'G')
-		if at += next; next < 0 || at+2 >= len(raw) {
+		if at += next; next < 0 || at+2 > len(raw) {
 			return false
 		}
 		switch before := raw[:at]; {
 		case raw[at+1] != 'C':
-		case raw[at+2] == '(':
+		case at+2 < len(raw) && raw[at+2] == '(':
 			return bytes.Contains(raw[at:], []byte("->")) || bytes.Contains(raw[at:], []byte("Pause ")) || bytes.Contains(raw[at:], []byte("Metaspace"))
 		case bytes.HasSuffix(before, []byte("[")) || bytes.HasSuffix(before, []byte("[Full ")):
 			return true
@@ -138,6 +144,9 @@ const restartGap = 1
 // record adds an event, to a new run if the clock went back. before is its line up to the event.
 func (r *Reader) record(e Event, before string) {
 	last := r.last()
+	if last != nil && e.Time == NoTime { // another thread's output hid its stamp
+		e.Time = last.Time
+	}
 	if last == nil || e.Time < last.Time-restartGap-float64(last.Pause)/1000 {
 		r.Runs = append(r.Runs, &Run{Start: figures.FindMoment(before)})
 	}

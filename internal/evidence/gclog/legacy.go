@@ -143,7 +143,7 @@ func (r *Reader) addAfterEvent(text string) bool {
 // stampedTime reads the uptime that ends a text, as in "…+0100: 4.364: ", or else its date.
 func stampedTime(text string) float64 {
 	stamps := strings.TrimSuffix(text, ": ")
-	uptime := stamps[strings.LastIndexByte(stamps, ' ')+1:]
+	uptime := stamps[strings.LastIndexAny(stamps, " ]")+1:]
 	if uptime != "" && strings.Trim(uptime, "0123456789.,") == "" {
 		return figures.Number(uptime)
 	}

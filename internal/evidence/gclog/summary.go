@@ -33,8 +33,10 @@ type Summary struct {
 	PromotionRate  uint64  `json:"promotion_bytes_per_second,omitempty"`
 	Trend          *Trend  `json:"trend,omitempty"`
 	// Exhausted is the area that the log shows to be full, if any.
-	Exhausted   string `json:"exhausted,omitempty"`
-	Distress    string `json:"distress,omitempty"` // how it shows that
+	Exhausted string `json:"exhausted,omitempty"`
+	Distress  string `json:"distress,omitempty"` // how it shows that
+	// Recovered is the live set that a full heap fell back to by itself, or 0.
+	Recovered   uint64 `json:"recovered_to_bytes,omitempty"`
 	DistressRun *Run   `json:"-"`
 	Line        int    `json:"-"`
 	// Metaspace is its last size, in bytes.
@@ -49,6 +51,7 @@ func Join(logs []Log) Log {
 	for _, log := range logs {
 		all.Format, all.Collector, all.Version = cmp.Or(all.Format, log.Format), cmp.Or(all.Collector, log.Collector), cmp.Or(all.Version, log.Version)
 		all.MaxHeap, all.Stalls = max(all.MaxHeap, log.MaxHeap), all.Stalls+log.Stalls
+		all.impliedKB = max(all.impliedKB, log.impliedKB)
 		all.Generational, all.PermGenFull = all.Generational || log.Generational, all.PermGenFull || log.PermGenFull
 		all.OutOfMemoryLines, runs = append(all.OutOfMemoryLines, log.OutOfMemoryLines...), append(runs, log.Runs...)
 	}
@@ -104,21 +107,24 @@ func (l Log) Summarize() Summary {
 
 	// A run that failed matters more than the restart after it.
 	run := l.Runs[len(l.Runs)-1]
+	limitKB, worst := cmp.Or(s.MaxHeap>>10, s.LargestCapacityKB, l.impliedKB), distress{}
 	for _, earlier := range l.Runs {
-		if area, how, line := l.distress(earlier, s.limit()); area != "" {
-			run, s.Exhausted, s.Distress, s.Line = earlier, area, how, line
+		if d := l.distress(earlier, limitKB); d.area != "" {
+			run, worst = earlier, d
 		}
+	}
+	s.Exhausted, s.Distress, s.Line = worst.area, worst.how, worst.line
+	untilFull := run.Events[:cmp.Or(worst.events, len(run.Events))]
+	if worst.events > 0 {
+		s.Recovered = recovery(run.Events[worst.events-1:])
 	}
 	s.DistressRun, s.Line = run, cmp.Or(s.Line, int(run.end().Line))
 	s.addRates(run)
-	s.Trend = trendOf(run, s.limit())
+	s.Trend = trendOf(untilFull, limitKB, worst.area == "heap")
 	return s
 }
 
 func rounded(x float64) float64 { return math.Round(x*1000) / 1000 }
-
-// limit is the largest that the heap can be, in KiB, as far as the log tells.
-func (s Summary) limit() uint64 { return cmp.Or(s.MaxHeap>>10, s.LargestCapacityKB) }
 
 func (s *Summary) addRates(run *Run) {
 	var paused, allocated, promoted float64

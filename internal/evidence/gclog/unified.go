@@ -46,6 +46,7 @@ func (r *Reader) addUnified(line unwrap.Line, at int) {
 			e.Traits = Thorough | causeTraits(rest)
 		}
 		r.Generational = r.Generational || name != "Garbage"
+		r.impliedKB = max(r.impliedKB, impliedLimit(rest))
 	case "Concurrent":
 		if !strings.HasPrefix(rest, "cleanup") {
 			return
@@ -66,6 +67,13 @@ func (r *Reader) addUnified(line unwrap.Line, at int) {
 	}
 	r.Format = "unified"
 	r.record(e, line.Text[:at])
+}
+
+// impliedLimit reads the heap's limit in KiB from "42M(66%)->", in which the percentage is rounded.
+func impliedLimit(cycle string) uint64 {
+	before, _, _ := strings.Cut(cycle, "%)->")
+	size, percent, _ := strings.Cut(before[strings.LastIndexByte(before, ' ')+1:], "(")
+	return uint64(float64(kib(size)) * 100 / min(100, max(0, figures.Number(percent))+0.5))
 }
 
 var oldGenerations = map[string]string{"ParOldGen:": "Parallel", "PSOldGen:": "Parallel", "Tenured:": "Serial", "CMS:": "CMS"}

@@ -34,6 +34,8 @@ type Log struct {
 	Kills []Kill `json:"kills"`
 	// PidsLine is where a cgroup's limit on tasks refused one, or 0.
 	PidsLine int `json:"pids_limit_line,omitempty"`
+	// TaskLimit is the limit that `ulimit -a` or /proc/PID/limits gives, or 0.
+	TaskLimit int `json:"max_processes,omitempty"`
 }
 
 // A Reader takes a file's lines.
@@ -45,12 +47,13 @@ type Reader struct {
 }
 
 // Triggers are texts of the lines that matter.
-var Triggers = []string{"Killed process ", "invoked oom-killer", "memory: usage ", "Memory cgroup out", "rejected by pids controller", "total_vm"}
+var Triggers = []string{"Killed process ", "invoked oom-killer", "memory: usage ", "Memory cgroup out", "rejected by pids controller", "total_vm", "max user processes", "Max processes"}
 
 var (
 	killedLine = regexp.MustCompile(`Killed process (\d+)(?:, UID \d+,)? \(([^)]{0,20})\)`)
 	rssPart    = regexp.MustCompile(`(?:anon|file|shmem)-rss:(\d+kB)`)
 	limitLine  = regexp.MustCompile(`memory: usage \d+kB, limit (\d+kB)`)
+	tasksLine  = regexp.MustCompile(`(?:max user processes +\(-u\)|Max processes) +(\d+)`)
 	tableRow   = regexp.MustCompile(`\[ *(\d+)\] +(\d+ .*)`)
 )
 
@@ -73,6 +76,8 @@ func (r *Reader) Add(line unwrap.Line) bool {
 	}
 	if strings.Contains(text, "rejected by pids controller") {
 		r.PidsLine = line.Number
+	} else if found := tasksLine.FindStringSubmatch(text); found != nil {
+		r.TaskLimit = int(figures.Number(found[1]))
 	} else if found := limitLine.FindStringSubmatch(text); found != nil {
 		r.next.Limit, r.next.InCgroup = figures.Size(found[1]), true
 	} else if found := killedLine.FindStringSubmatch(text); found != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"whyoom/internal/origin"
+	"whyoom/internal/words"
 )
 
 // A Pool is the threads whose names differ only in their numbers.
@@ -32,6 +33,7 @@ var numbers = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f-]{27}|\d+`)
 
 // Add takes a thread and its frames, innermost first.
 func (p *Pools) Add(name string, frames []string) {
+	name = words.Scrub(name)
 	name = name[:min(len(name), 200)]
 	pattern := numbers.ReplaceAllString(name, "N")
 	if p.byName == nil {

@@ -14,7 +14,7 @@ func fromJSON(line string) (string, bool) {
 	switch piece := strings.Trim(line, " ,"); {
 	case strings.HasPrefix(piece, `[{`):
 		return fromArray(line)
-	case strings.HasPrefix(piece, `"`) && strings.Contains(piece, `": "`) && strings.Contains(piece, `\n`): // a member of an indented record
+	case strings.HasPrefix(piece, `"`) && strings.Contains(piece, `": "`) && (strings.Contains(piece, `\n`) || strings.Contains(piece, `\tat `)): // a member of an indented record
 		if json.Unmarshal([]byte("{"+piece+"}"), &record) != nil {
 			return line, false
 		}
@@ -50,7 +50,15 @@ func fromJSON(line string) (string, bool) {
 		return text, true
 	}
 	collect(record)
-	return strings.Join(append(short, slices.DeleteFunc(long, func(s string) bool { return s == "" })...), "\n"), true
+	long = slices.DeleteFunc(long, func(s string) bool { return s == "" })
+	// A collector that makes a record of each line splits traces and reports, and nothing must come between their lines.
+	for _, key := range []string{"MESSAGE", "message", "msg", "textPayload", "line"} {
+		message, ok := record[key].(string)
+		if ok && len(long) == 0 && !slices.ContainsFunc(short, func(s string) bool { return s != message && strings.Contains(s, "Error") }) {
+			return message, true
+		}
+	}
+	return strings.Join(append(short, long...), "\n"), true
 }
 
 // fromArray puts each record of an exported log on a line of its own.
@@ -74,9 +82,9 @@ func indent(document string) string {
 
 // structuredError writes the first line of an error that a logger split into fields, as Log4j's and ECS's layouts do.
 func structuredError(fields map[string]any) string {
-	for _, key := range []string{"name", "type", "class", "exception_class", "exceptionType", "className"} {
+	for _, key := range []string{"name", "type", "class", "exception_class", "exceptionType", "className", "error.type", "error.kind", "exception.type"} {
 		if class, _ := fields[key].(string); strings.HasSuffix(class, "Error") {
-			message, _ := fields["message"].(string)
+			message, _ := fields[key[:strings.IndexByte(key, '.')+1]+"message"].(string)
 			return "Caused by: " + class + ": " + message
 		}
 	}

@@ -29,8 +29,10 @@ var (
 	colour = regexp.MustCompile("(\x1b|#033)\\[[0-9;]*[A-Za-z]")
 	prefix = regexp.MustCompile(`^(?:` + strings.Join([]string{
 		`\d{4}-\S{15,32} std(?:out|err) F `, // CRI
-		`(?:[A-Z][a-z]{2} [ \d]\d [\d:.]{8,15}|\d{4}-\S{15,32}) \S+ (?P<source>[\w./-]+(?:\[\d+\])?): ?`, // syslog, journald
-		`(?:INFO|ERROR|WARN|STATUS|FATAL|DEBUG) *\| (?:jvm \d+|wrapper) *\| [\d/]{10} [\d:.]+ \| ?`,      // the service wrapper
+		// Syslog and journald. Without a process ID, the tag could as well be a logger's name.
+		`(?:[A-Z][a-z]{2} [ \d]\d [\d:.]{8,15}|\d{4}-\S{15,32}) [\w.-]+ (?:(?P<source>[\w./@-]+\[\d+\]|kernel)|[a-z][a-z0-9_/-]*): ?`,
+		`\d{4}-\S{15,32} (?P<source>[a-z]+\[[a-z]+\.\d+\]): ?`,                                      // Heroku
+		`(?:INFO|ERROR|WARN|STATUS|FATAL|DEBUG) *\| (?:jvm \d+|wrapper) *\| [\d/]{10} [\d:.]+ \| ?`, // the service wrapper
 		`\[?\d{4}-[\d-]{5}T[\d:.]+Z\]? `,                                              // CI, and logs --timestamps
 		`(?P<source>[a-z][\w.-]*[-_]\d+) +\| ?`,                                       // Compose
 		`\[(?P<source>pod/[\w./-]+)\] `,                                               // kubectl --prefix
