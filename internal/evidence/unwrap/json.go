@@ -55,7 +55,7 @@ func fromJSON(line string) (string, bool) {
 	for _, key := range []string{"MESSAGE", "message", "msg", "textPayload", "line"} {
 		message, ok := record[key].(string)
 		if ok && len(long) == 0 && !slices.ContainsFunc(short, func(s string) bool { return s != message && strings.Contains(s, "Error") }) {
-			return message, true
+			return strings.TrimSuffix(message, "\n") + "\n", true
 		}
 	}
 	return strings.Join(append(short, long...), "\n"), true
