@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -139,6 +140,7 @@ func runLab(session labSession, scenarios []lab.Scenario, homes []string, keep s
 
 	if len(scenarios) == 1 && len(kits) == 1 {
 		trial, err := session.run(scenarios[0], kits[0], keep)
+		trial.Options = session.options(homes)
 		return report.OneTrial(trial), err
 	}
 	var trials []report.Trial
@@ -156,6 +158,19 @@ func runLab(session labSession, scenarios []lab.Scenario, homes []string, keep s
 		}
 	}
 	return report.Trials(trials, len(kits)), nil
+}
+
+func (s labSession) options(homes []string) (args []string) {
+	for _, home := range homes {
+		args = append(args, "--java-home", home)
+	}
+	if s.tomcat != "" {
+		args = append(args, "--tomcat-home", s.tomcat)
+	}
+	if len(s.flags) > 0 {
+		args = slices.Concat(args, []string{"--"}, s.flags)
+	}
+	return args
 }
 
 // run runs one scenario, and keeps its evidence in a folder unless that is "".

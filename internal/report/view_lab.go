@@ -51,6 +51,8 @@ type Trial struct {
 
 	Recipe    lab.Recipe         `json:"-"`
 	Diagnosis diagnose.Diagnosis `json:"-"`
+	// Options are the arguments that it takes to run the same again.
+	Options []string `json:"-"`
 }
 
 // OneTrial shows the area filling, the error and the diagnosis.
@@ -76,7 +78,7 @@ func OneTrial(t Trial) Report {
 
 		diagnosis := t.Diagnosis
 		if t.Folder == "" && slices.Contains(diagnosis.Verdict.Next, "heap") && len(diagnosis.Verdict.Next) > 3 { // it needs the dump, which is gone
-			diagnosis.Verdict.Next = []string{"whyoom", "lab", "run", t.Scenario, "--out", "evidence"}
+			diagnosis.Verdict.Next = slices.Concat([]string{"whyoom", "lab", "run", t.Scenario, "--out", "evidence"}, t.Options)
 		}
 		verdict := diagnosisPage(diagnosis)
 		page.Blocks = slices.Concat(page.Blocks, []Block{Paragraph("The diagnosis, from the files alone:"), Heading(verdict.Title)}, verdict.Blocks)
