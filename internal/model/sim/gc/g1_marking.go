@@ -1,0 +1,96 @@
+package gc
+
+import (
+	"cmp"
+	"slices"
+)
+
+// An oldCycle is how G1 collects old regions: it marks while the program
+// runs, and then adds those with the most garbage to a few young collections.
+type oldCycle struct {
+	marking    bool
+	markedAt   float64 // when the marking will be done
+	candidates []candidate
+	perPause   int
+}
+
+type candidate struct {
+	region  int
+	garbage int64
+}
+
+// wantsMarking reports whether a cycle should start, if so many more regions were taken.
+func (g *g1) wantsMarking(requested int) bool {
+	return !g.marking && len(g.candidates) == 0 && float64(g.taken+requested) > g.markingStart*float64(g.committed)
+}
+
+// advanceCycle does the old generation's part of a young collection.
+func (g *g1) advanceCycle(requested int) {
+	h := g.heap
+	if g.marking && h.clock() >= g.markedAt {
+		g.finishMarking()
+	}
+	if len(g.candidates) > 0 {
+		h.Mixed++
+		g.evacuateCandidates()
+		return
+	}
+	if h.Young++; g.wantsMarking(requested) {
+		// Marking reads the objects once and moves none, but has only a quarter of the threads.
+		const secondsPerByte = 0.3e-9
+		g.marking, g.markedAt = true, h.clock()+float64(g.oldBytes)*secondsPerByte/float64(max(1, (h.jvm.GCThreads+2)/4))
+	}
+}
+
+// finishMarking frees the regions that have nothing reachable, and chooses among the others.
+func (g *g1) finishMarking() {
+	const mostLive = 0.85
+	g.marking, g.candidates = false, g.candidates[:0]
+	g.freeGiants(true)
+	for i := range g.all {
+		region := &g.all[i]
+		if region.kind != oldRegion || !region.mortal {
+			continue
+		}
+		live := region.used
+		for _, r := range region.runs {
+			live -= r.unreachable() * r.size
+		}
+		if live == 0 {
+			g.evacuateOld(i, nil)
+		} else if float64(live) < mostLive*float64(g.size) && i != g.current {
+			g.candidates = append(g.candidates, candidate{i, g.size - live})
+		}
+	}
+	slices.SortStableFunc(g.candidates, func(a, b candidate) int { return cmp.Compare(b.garbage, a.garbage) })
+	// The regions that would repay least are left, up to a share of the heap.
+	tolerated := int64(g.toleratedWaste * float64(int64(g.committed)*g.size))
+	for n := len(g.candidates); n > 0 && g.candidates[n-1].garbage <= tolerated; n-- {
+		g.candidates, tolerated = g.candidates[:n-1], tolerated-g.candidates[n-1].garbage
+	}
+	const mixedPauses = 8
+	g.perPause = (len(g.candidates) + mixedPauses - 1) / mixedPauses
+	g.heap.Concurrent++
+	g.heap.visited += int64(len(g.all) / 4)
+	if g.heap.jvm.JDK >= 8 {
+		g.heap.Marked()
+	}
+	if g.heap.jvm.JDK >= 12 {
+		g.fitCommitted()
+	}
+}
+
+func (g *g1) evacuateCandidates() {
+	h := g.heap
+	n := min(g.perPause, len(g.candidates))
+	h.live = h.live[:0]
+	for _, c := range g.candidates[:n] {
+		h.live = g.evacuateOld(c.region, h.live)
+	}
+	g.candidates = g.candidates[n:]
+	h.pause(workOf(h.live), h.jvm.GCThreads)
+	for _, r := range h.live {
+		g.fillOld(&r, 0)
+		g.eden.add(r) // nothing, unless the new order packs worse than the old
+	}
+}

@@ -1,0 +1,115 @@
+package sim
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"whyoom/internal/area"
+	"whyoom/internal/model/sim/gc"
+	"whyoom/internal/model/sim/workload"
+	"whyoom/internal/model/sizing"
+)
+
+// A Result is what became of a workload. Its size is bounded, however long that ran.
+type Result struct {
+	// Simulation is always true, lest a reader take this for what a JVM did.
+	Simulation bool             `json:"simulation"`
+	Workload   string           `json:"workload"`
+	JDK        int              `json:"jdk"`
+	Flags      []string         `json:"flags"`
+	Collector  sizing.Collector `json:"collector"`
+	System     workload.System  `json:"system"`
+
+	// Area is the one that failed: area.None if none did, and area.Unknown if the simulation was cut short.
+	Area area.ID `json:"area"`
+	// Error is the line that the JVM would print, or "" if it would print none.
+	Error string `json:"error"`
+	// Reason says how it ended.
+	Reason string `json:"reason"`
+	// Reached counts, in Unit, the things of the activity that filled the area, or else of the first.
+	Reached int64  `json:"reached"`
+	Unit    string `json:"unit"`
+	// Seconds is the JVM's uptime at the end.
+	Seconds float64 `json:"seconds"`
+	// ThrashingSince is the uptime from which collections left the program almost no time, or 0.
+	ThrashingSince float64 `json:"thrashing_since,omitempty"`
+
+	Collections gc.Stats   `json:"collections"`
+	Activities  []Activity `json:"activities"`
+	// Thread is the one whose stack overflowed.
+	Thread   *Thread  `json:"thread,omitempty"`
+	Timeline Timeline `json:"timeline"`
+	Notes    []string `json:"notes"`
+}
+
+// An Activity is what one of the workload's outermost activities came to.
+type Activity struct {
+	Kind      workload.Kind `json:"kind"`
+	Name      string        `json:"name"`
+	Made      int64         `json:"made"`
+	Reachable int64         `json:"reachable"`
+	// Bytes is what the reachable ones take in each area, with all that they hold.
+	Bytes map[area.ID]int64 `json:"bytes"`
+	// Eliminated counts the objects that the compiler made needless.
+	Eliminated int64 `json:"eliminated,omitempty"`
+}
+
+func newResult(w workload.Workload, flags []string) Result {
+	return Result{
+		Simulation: true, Workload: w.Name, JDK: w.JDK, Flags: append([]string{}, flags...), System: w.System,
+		Area: area.None, Unit: w.Activities[0].Name, Activities: []Activity{}, Notes: []string{},
+		Timeline: Timeline{Seconds: []float64{}, Reached: []int64{}, Series: []Series{}},
+	}
+}
+
+func (r *Result) fail(f *failure) { r.Area, r.Error, r.Reason = f.area, f.line, f.reason }
+
+// report fills in the result of a run that ended with err.
+func (p *program) report(r *Result, err error) {
+	var failed *failure
+	switch {
+	case errors.As(err, &failed):
+		r.fail(failed)
+	case err != nil:
+		r.Area = area.Unknown
+		r.Reason = "Nothing had failed when the simulation reached its limit of steps. Ask for a shorter time, a larger heap or lower rates."
+	case p.finished():
+		r.Reason = "The program ran to its end."
+	default:
+		r.Reason = "The program was still running when the time was up."
+	}
+	if failed == nil {
+		p.noteLeak()
+	}
+	r.Collector, r.Seconds, r.Collections = p.jvm.Collector, p.uptime(), p.heap.Stats
+	r.Thread, r.Notes = p.overflowed, append(r.Notes, p.notes...)
+	for _, a := range p.activities {
+		r.Activities = append(r.Activities, a.summary())
+	}
+	weight := func(a Activity) (bytes int64) {
+		for id, size := range a.Bytes {
+			if id == r.Area || r.Area == area.Container || r.Area == area.ClassSpace && id == area.Metaspace {
+				bytes += size
+			}
+		}
+		return bytes
+	}
+	heaviest := weight(slices.MaxFunc(r.Activities, func(a, b Activity) int { return cmp.Compare(weight(a), weight(b)) }))
+	culprit := slices.IndexFunc(r.Activities, func(a Activity) bool { return weight(a) == heaviest })
+	if failed != nil && p.failing != nil && (heaviest == 0 || r.Area == area.Stack || p.failing.Doubles) {
+		culprit = slices.Index(p.activities, p.failing)
+	}
+	r.Reached, r.Unit = p.activities[culprit].reached(), p.activities[culprit].Name
+	r.Timeline, r.ThrashingSince = p.timeline(culprit), p.samples.thrashingSince()
+}
+
+// noteLeak keeps a slow leak from passing for health, when the time was too short for it.
+func (p *program) noteLeak() {
+	for _, a := range p.activities {
+		if a.family.Permanent && a.Count == 0 && a.Variants == 0 {
+			p.note(fmt.Sprintf("The %s have no end and are never let go, so they may yet fill an area. A longer duration tells when.", a.Name))
+		}
+	}
+}

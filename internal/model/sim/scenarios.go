@@ -1,0 +1,59 @@
+package sim
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"whyoom/internal/area"
+	"whyoom/internal/lab"
+	"whyoom/internal/model/sim/workload"
+	"whyoom/internal/model/sizing"
+)
+
+// Each of the lab's programs is described by the workload of its scenario's name.
+//
+//go:embed scenarios
+var scenarios embed.FS
+
+// ScenarioWorkload returns the workload file of one of the lab's scenarios.
+func ScenarioWorkload(name string) ([]byte, error) {
+	text, err := scenarios.ReadFile("scenarios/" + name + ".yaml")
+	if err != nil {
+		return nil, fmt.Errorf("no scenario %q", name)
+	}
+	return text, nil
+}
+
+// RunScenario simulates one of the lab's scenarios, with the flags and the limit that the lab gives it.
+func RunScenario(ctx context.Context, name string, options Options) (Result, error) {
+	text, err := ScenarioWorkload(name)
+	if err != nil {
+		return Result{}, err
+	}
+	w, err := workload.Parse(text, options.JDK, sizing.NewestJDK)
+	if err != nil {
+		return Result{}, err
+	}
+	scenario, _ := lab.Find(name)
+	recipe := scenario.Modelled(w.JDK, options.Flags)
+	w.Name, options.Flags = name, recipe.Runs[0].Flags
+	// The lab's general limits only keep a machine safe, which needs no simulating.
+	if recipe.Limits.Data < lab.Limits.Data {
+		w.System.Data = int64(recipe.Limits.Data)
+	}
+	if recipe.Limits.Memory < lab.Limits.Memory {
+		w.System.Memory = int64(recipe.Limits.Memory)
+	}
+	var notes []string
+	if absent := area.Get(recipe.Area); !absent.JDKs.Has(w.JDK) {
+		options.Flags = slices.DeleteFunc(options.Flags, func(flag string) bool { return strings.HasPrefix(flag, absent.LimitFlag()) })
+		notes = append(notes, fmt.Sprintf("JDK %d has no %s, so the scenario runs without %s.", w.JDK, strings.ToLower(absent.Name), absent.LimitFlag()))
+	}
+	result, err := simulate(ctx, w, options, sizing.Launch{Memory: cmp.Or(uint64(options.Memory), recipe.Limits.Memory), HostMemory: machineMemory})
+	result.Notes = append(result.Notes, notes...)
+	return result, err
+}

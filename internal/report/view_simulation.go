@@ -1,0 +1,183 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"whyoom/internal/area"
+	"whyoom/internal/model/sim"
+	"whyoom/internal/words"
+)
+
+// Simulation shows how a simulated program ended, and its areas on the way there.
+func Simulation(r sim.Result) Report {
+	return Report{[]any{r}, func() Page {
+		page := Page{
+			Title: fmt.Sprintf("Simulation of %s on JDK %d: %s", r.Workload, r.JDK, simulatedOutcome(r)),
+			Alarm: r.Area != area.None || r.ThrashingSince > 0, Blocks: []Block{simulatedEnding(r)},
+		}
+		if len(r.Timeline.Seconds) > 0 {
+			page.Blocks = append(page.Blocks, areasOverTime(r), simulatedWork(r))
+		}
+		if r.Thread != nil {
+			page.Blocks = append(page.Blocks, simulatedStack(*r.Thread))
+		}
+		if len(r.Activities) > 1 {
+			page.Blocks = append(page.Blocks, simulatedActivities(r.Activities))
+		}
+		page.Blocks = append(page.Blocks, Facts{fact("Notes", append(slices.Clone(r.Notes), "This is a simulation. No JVM ran.")...)})
+		return page
+	}}
+}
+
+func simulatedOutcome(r sim.Result) string {
+	after := words.Uptime(r.Seconds)
+	switch {
+	case len(r.Timeline.Seconds) == 0:
+		return "the JVM does not start"
+	case r.Area == area.Container:
+		return "killed by the kernel after " + after
+	case r.Area != area.None && r.Area != area.Unknown:
+		return fmt.Sprintf("out of memory (%s) after %s", r.Area, after)
+	case r.ThrashingSince > 0:
+		return "no error, but little other than collections after " + words.Uptime(r.ThrashingSince)
+	case r.Area == area.Unknown:
+		return "cut short after " + after
+	}
+	return "no failure in " + after
+}
+
+func simulatedEnding(r sim.Result) Facts {
+	var facts Facts
+	if r.Error != "" {
+		facts = append(facts, fact("Error", r.Error))
+	}
+	facts = append(facts, fact("Why", r.Reason))
+	if r.ThrashingSince > 0 {
+		facts = append(facts, fact("Stalled", "From "+words.Uptime(r.ThrashingSince)+" on, pauses took over 90% of the time."))
+	}
+	system := []string{words.Plural(r.System.CPUs, "CPU")}
+	if r.Collector != "" {
+		system = slices.Insert(system, 0, string(r.Collector)+" collector")
+	}
+	if r.System.Memory > 0 {
+		system = append(system, words.Bytes(uint64(r.System.Memory))+" of RAM")
+	}
+	if r.System.Data > 0 {
+		system = append(system, words.Bytes(uint64(r.System.Data))+" of writable memory")
+	}
+	return append(facts,
+		fact("Reached", words.Count(r.Reached)+" "+r.Unit),
+		fact("JVM", cmp.Or(strings.Join(r.Flags, " "), "no flags"), strings.Join(system, ", ")))
+}
+
+const simulationChartWidth = 48
+
+// areasOverTime draws each area from the start to the end, up to its limit if it comes near that.
+func areasOverTime(r sim.Result) Table {
+	end := words.Uptime(r.Seconds)
+	table := Table{Columns: []string{"Area", "At the end", "Limit", "0" + strings.Repeat(" ", simulationChartWidth-1-len(end)) + end}, Names: 1}
+	row := func(name string, id area.ID, used []int64, limit int64) {
+		amount := func(n int64) string { return words.Bytes(uint64(n)) }
+		if id == area.Threads {
+			amount = words.Count[int64]
+		}
+		cells := []string{name, amount(used[len(used)-1]), "", levels(r.Timeline.Seconds, used, cmp.Or(limit, slices.Max(used)))}
+		if limit > 0 {
+			cells[2] = amount(limit)
+		}
+		table.Rows = append(table.Rows, cells)
+	}
+	for _, s := range r.Timeline.Series {
+		name := area.Get(s.Area).Name
+		switch s.Area {
+		case area.Eden, area.Survivors, area.OldGeneration, area.ClassSpace:
+			name = "- " + name
+		case area.Container:
+			name = "RAM of the process"
+		}
+		// An area that never moved tells nothing.
+		if s.Area == r.Area || s.Area == area.Heap || slices.Min(s.Used) != slices.Max(s.Used) {
+			row(name, s.Area, s.Used, s.Limit)
+		}
+		if s.Area == area.Heap {
+			row("- Reachable", s.Area, s.Reachable, s.Limit)
+		}
+	}
+	return table
+}
+
+// levels draws the value at the end of each of equal stretches of time.
+func levels(seconds []float64, values []int64, full int64) string {
+	marks := []rune("▁▂▃▄▅▆▇█")
+	drawn, at := make([]rune, simulationChartWidth), 0
+	for column := range drawn {
+		for at+1 < len(seconds) && seconds[at+1] <= seconds[len(seconds)-1]*(float64(column+1)/simulationChartWidth) {
+			at++
+		}
+		drawn[column] = marks[min(int(float64(values[at])/float64(max(full, 1))*float64(len(marks))), len(marks)-1)]
+	}
+	return string(drawn)
+}
+
+func simulatedWork(r sim.Result) Facts {
+	c := r.Collections
+	var kinds []string
+	for _, kind := range []struct {
+		name  string
+		count int64
+	}{{"young", c.Young}, {"mixed", c.Mixed}, {"concurrent", c.Concurrent}, {"full", c.Full}} {
+		if kind.count > 0 {
+			kinds = append(kinds, words.Count(kind.count)+" "+kind.name)
+		}
+	}
+	collections := "none"
+	if len(kinds) > 0 {
+		collections = fmt.Sprintf("%s; pauses took about %s of the time", strings.Join(kinds, ", "), words.Percent(uint64(c.Paused*1e6), uint64(r.Seconds*1e6)))
+	}
+	objects := fmt.Sprintf("%s allocated, %s promoted", words.Bytes(uint64(c.Allocated)), words.Bytes(uint64(c.Promoted)))
+	if c.Humongous > 0 {
+		objects += ", " + words.Plural(int(c.Humongous), "humongous object")
+	}
+	var eliminated int64
+	for _, a := range r.Activities {
+		eliminated += a.Eliminated
+	}
+	if eliminated > 0 {
+		objects += ", " + words.Plural(int(eliminated), "object") + " replaced by scalars"
+	}
+	return Facts{fact("GC", collections), fact("Heap", objects), fact("TLABs", fmt.Sprintf("%s, %s wasted, %s outside them",
+		words.Plural(int(c.TLAB.Refills), "refill"), words.Bytes(uint64(c.TLAB.Wasted)), words.Plural(int(c.TLAB.Outside), "object")))}
+}
+
+func simulatedStack(t sim.Thread) Table {
+	table := Table{Columns: []string{"Depth", "PC", "Locals", "Operands", "Bytes", "Top of thread " + t.Name}}
+	for i, f := range t.Frames {
+		row := []string{words.Count(t.Depth - int64(i)), fmt.Sprint(f.PC), fmt.Sprint(f.Locals), fmt.Sprint(f.Operands), words.Count(f.Bytes), f.Method}
+		if f.Native > 0 {
+			row[1], row[2], row[3], row[5] = "", "", "", f.Method+" (native)"
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return table
+}
+
+func simulatedActivities(activities []sim.Activity) Table {
+	table := Table{Columns: []string{"Made", "Reachable", "Activity"}}
+	for _, a := range activities {
+		var sizes []string
+		for _, each := range area.All() {
+			if bytes := a.Bytes[each.ID]; bytes > 0 {
+				sizes = append(sizes, string(each.ID)+" "+words.Bytes(uint64(bytes)))
+			}
+		}
+		name := a.Name
+		if len(sizes) > 0 {
+			name += " (" + strings.Join(sizes, ", ") + ")"
+		}
+		table.Rows = append(table.Rows, []string{words.Count(a.Made), words.Count(a.Reachable), name})
+	}
+	return table
+}
