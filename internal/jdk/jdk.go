@@ -94,3 +94,11 @@ func BareEnvironment() []string {
 	}
 	return environment
 }
+
+// UnicodeEnvironment is a BareEnvironment in which file names, arguments and output can hold any character.
+func UnicodeEnvironment() []string { return append(BareEnvironment(), "LC_CTYPE=C.UTF-8") }
+
+// Compiler is the start of a javac command that starts quickly, and writes to its working folder.
+func (k JDK) Compiler() []string {
+	return []string{k.Javac, "-J-Xmx256m", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-nowarn", "-encoding", "UTF-8", "-d", "."}
+}

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"whyoom/internal/evidence"
 	"whyoom/internal/jdk"
@@ -42,22 +44,41 @@ func outline(code string) (public, main string) {
 	return public, main
 }
 
-// CompileSource compiles one source file, whatever it is called, and returns the
-// flags and the class that run it. Classes that it uses may be in files beside it.
-func CompileSource(guard *jdk.Guard, kit jdk.JDK, path string) (args []string, err error) {
+// ReadSource returns a source file's text, however it was saved.
+func ReadSource(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	defer file.Close()
 	source, err := io.ReadAll(evidence.Decoded(file, nil))
+	return strings.ToValidUTF8(string(source), "\uFFFD"), err
+}
+
+// Compiled is a source file, ready to run.
+type Compiled struct {
+	Args    []string // the flags and the class that run it
+	Classes string   // the folder of the class files
+	Copy    string   // the file in that folder that was compiled, named as javac wants it
+	Root    string   // the folder in which the packages of its neighbours start
+}
+
+// CompileSource compiles one source file, and returns the flags and the class that run it.
+func CompileSource(guard *jdk.Guard, kit jdk.JDK, path string) (args []string, err error) {
+	compiled, err := Compile(guard, kit, path)
+	return compiled.Args, err
+}
+
+// Compile compiles one source file, whatever it is called, with the names of its
+// local variables. Classes that it uses may be in files beside it.
+func Compile(guard *jdk.Guard, kit jdk.JDK, path string) (Compiled, error) {
+	text, err := ReadSource(path)
 	if err != nil {
-		return nil, err
+		return Compiled{}, err
 	}
-	text := strings.ToValidUTF8(string(source), "\uFFFD")
 	code := notCode.ReplaceAllString(text, " ")
 	public, main := outline(code)
-	name := cmp.Or(public, main, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	name := cmp.Or(public, main, implicitName(path))
 	main = cmp.Or(main, name)
 
 	root, err := filepath.Abs(filepath.Dir(path))
@@ -72,13 +93,26 @@ func CompileSource(guard *jdk.Guard, kit jdk.JDK, path string) (args []string, e
 		err = os.WriteFile(filepath.Join(folder, name+".java"), []byte(text), 0o600)
 	}
 	if err != nil {
-		return nil, err
+		return Compiled{}, err
 	}
 	libraries := libraryPath()
-	if err := javac(guard, kit, folder, "-proc:none", "-sourcepath", root, "-cp", folder+libraries, name+".java"); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	args := append(kit.Compiler(), "-g", "-proc:none", "-sourcepath", root, "-cp", folder+libraries, name+".java")
+	if err := build(guard, folder, jdk.UnicodeEnvironment(), args); err != nil {
+		// The errors are in the user's file, not in its copy.
+		return Compiled{}, fmt.Errorf("%s: %s", path, strings.ReplaceAll(err.Error(), "\n"+name+".java:", "\n"+path+":"))
 	}
-	return []string{"-cp", folder + libraries, main}, nil
+	return Compiled{[]string{"-cp", folder + libraries, main}, folder, name + ".java", root}, nil
+}
+
+// implicitName is a name for the class of a file that declares none.
+func implicitName(path string) string {
+	name := strings.Join(strings.FieldsFunc(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}), "_")
+	if first, _ := utf8.DecodeRuneInString(name); !unicode.IsLetter(first) {
+		return "Main" + name
+	}
+	return name
 }
 
 // libraryPath is CLASSPATH, ready to be appended and for use from any folder.

@@ -89,6 +89,8 @@ func (p *Player) contents(o *Object, width int) string {
 		return o.literal(width)
 	case o.Class == "java.lang.StringBuilder" || o.Class == "java.lang.StringBuffer":
 		return name + " " + o.literal(width)
+	case o.Class == "java.lang.Class" && o.Text != "":
+		return ShortName(o.Text) + ".class"
 	case strings.HasSuffix(name, "[]"):
 		name = strings.Replace(name, "[]", fmt.Sprintf("[%d]", o.Length), 1)
 		return name + " {" + p.list(items{values: o.Elements, partial: len(o.Elements) < o.Length}, width) + "}"
@@ -100,7 +102,7 @@ func (p *Player) contents(o *Object, width int) string {
 		name += " {" + p.list(held, width) + "}"
 	case isCollection:
 		name += " [" + p.list(held, width) + "]"
-	case isEnum:
+	case isEnum && o.field("name") != Null:
 		name += "." + p.text(o.field("name"))
 	}
 	var fields []string

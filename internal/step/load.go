@@ -52,7 +52,7 @@ func (r *Recording) check() error {
 	unknown := func(f Frame) bool { return f.Omitted < 0 || f.Method < 0 || f.Method >= len(r.Methods) }
 	depths := []int{0} // by thread
 	for i, s := range r.Steps {
-		if s.AfterGap {
+		if s.forgetsStacks() {
 			clear(depths)
 		}
 		for _, t := range s.Threads {

@@ -27,6 +27,8 @@ type thread struct {
 type frame struct {
 	Frame
 	slots []slot
+	// How many frames there are up to this one, and how many of them are not libraries'.
+	depth, ownDepth int
 }
 
 // Each value knows the step that last changed it.
@@ -62,7 +64,7 @@ func (p *Player) seek(n int) {
 func (p *Player) advance() {
 	s := &p.Steps[p.at]
 	p.at++
-	if s.AfterGap {
+	if s.forgetsStacks() {
 		for _, t := range p.threads {
 			t.frames, t.thrown = nil, nil
 		}
@@ -74,7 +76,7 @@ func (p *Player) advance() {
 		p.threads[t.ID-1].Thread = t
 	}
 	if s.Thread > 0 {
-		p.threads[s.Thread-1].move(s, p.at)
+		p.threads[s.Thread-1].move(s, p.Methods, p.at)
 	}
 	for _, class := range s.Loaded {
 		p.classes = append(p.classes, LoadedClass{class, p.at})
@@ -95,14 +97,23 @@ func (p *Player) advance() {
 	p.output = append(p.output, s.Output...)
 }
 
+func (s *Step) forgetsStacks() bool { return s.AfterGap || s.Kind == Exit }
+
 func (p *Player) staticIndex(field Static) int {
 	return slices.IndexFunc(p.statics, func(s static) bool { return s.Name == field.Name && s.Class == field.Class })
 }
 
-func (t *thread) move(s *Step, now int) {
+func (t *thread) move(s *Step, methods []Method, now int) {
 	t.frames, t.thrown = t.frames[:len(t.frames)-s.Pop], s.Thrown
 	for _, pushed := range s.Push {
-		t.frames = append(t.frames, frame{Frame: pushed})
+		f := frame{Frame: pushed}
+		if caller := t.top(); caller != nil {
+			f.depth, f.ownDepth = caller.depth, caller.ownDepth
+		}
+		if f.depth += max(f.Omitted, 1); f.Omitted > 0 || methods[f.Method].Own() {
+			f.ownDepth += max(f.Omitted, 1)
+		}
+		t.frames = append(t.frames, f)
 		t.top().store(pushed.Locals, now)
 	}
 	if top := t.top(); top != nil {
@@ -116,13 +127,6 @@ func (t *thread) top() *frame {
 		return nil
 	}
 	return &t.frames[len(t.frames)-1]
-}
-
-func (t *thread) depth() (frames int) {
-	for _, f := range t.frames {
-		frames += max(f.Omitted, 1)
-	}
-	return frames
 }
 
 func (f *frame) store(locals []Local, now int) {

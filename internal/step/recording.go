@@ -4,6 +4,7 @@
 package step
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 )
@@ -36,6 +37,21 @@ type Ending struct {
 	Limit string `json:"limit,omitempty"`
 	// Error is the first exception that ended a thread.
 	Error string `json:"error,omitempty"`
+}
+
+// String tells the ending in a sentence, without its full stop.
+func (e Ending) String() string {
+	text := fmt.Sprint("The program ended with status ", e.Status)
+	switch {
+	case e.Stopped != "":
+		text = "The program was stopped, because " + e.Stopped
+	case e.Error != "":
+		text += ", after an uncaught " + e.Error
+	}
+	if e.Limit != "" {
+		return "Stepping ended at the limit of " + e.Limit + ". " + text
+	}
+	return text
 }
 
 // A Source is one of the program's files.
@@ -117,6 +133,17 @@ type Thread struct {
 	Status  Status `json:"status"`
 }
 
+// String is the thread's name, or its number if it has none.
+func (t Thread) String() string {
+	switch {
+	case t.Name != "":
+		return t.Name
+	case t.Virtual:
+		return fmt.Sprint("virtual-", t.ID)
+	}
+	return fmt.Sprint("thread-", t.ID)
+}
+
 // A Status is what a thread is doing.
 type Status string
 
@@ -165,6 +192,7 @@ type Object struct {
 	Base   string  `json:"base,omitempty"`
 	Fields []Field `json:"fields,omitempty"`
 	// Length is that of an array, a string or a string builder, of which Elements or Text is the start.
+	// The Text of a java.lang.Class is its name.
 	Length   int     `json:"length,omitempty"`
 	Elements []Value `json:"elements,omitempty"`
 	Text     string  `json:"text,omitempty"`

@@ -86,11 +86,11 @@ func (p *Player) StateAt(n int) State {
 		Classes: append([]LoadedClass{}, p.classes...), Output: append([]Output{}, p.output...),
 	}
 	for _, t := range p.threads {
-		frames := make([]FrameState, 0, len(t.frames))
-		for i := range slices.Backward(t.frames) {
-			frames = append(frames, p.frameState(&t.frames[i]))
+		frames, depth := make([]FrameState, 0, len(t.frames)), 0
+		for i, f := range slices.Backward(t.frames) {
+			frames, depth = append(frames, p.frameState(&t.frames[i])), max(depth, f.depth)
 		}
-		state.Threads = append(state.Threads, ThreadState{t.Thread, t.depth(), frames})
+		state.Threads = append(state.Threads, ThreadState{t.Thread, depth, frames})
 	}
 	for _, field := range p.statics {
 		state.Statics = append(state.Statics, p.named(field.fullName(), field.Type, field.Value, field.changed))

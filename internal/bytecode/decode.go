@@ -1,0 +1,143 @@
+package bytecode
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// An Instruction is one bytecode.
+type Instruction struct {
+	PC, Line int
+	Name     string
+	Operand  string // for people, with constants resolved
+	Effect   Effect
+	// Slot is the local variable that it loads or stores, or that holds
+	// the object or array which it writes to. It is NoSlot if there is none.
+	Slot    int
+	Member  Member
+	Targets []int // of a Jump
+
+	next         int // the PC after it
+	pops, pushes int
+}
+
+// NoSlot is the Slot of an Instruction that has none.
+const NoSlot = -1
+
+// String writes the instruction for people.
+func (in Instruction) String() string { return strings.TrimSpace(in.Name + " " + in.Operand) }
+
+func decode(code *cursor, pool *pool) (decoded []Instruction) {
+	length := len(code.rest)
+	for len(code.rest) > 0 && !*code.short {
+		pc, index := length-len(code.rest), code.u1
+		op := readOpcode(code)
+		if op.format == widened {
+			op, index = readOpcode(code), code.u2
+		}
+		in := Instruction{PC: pc, Name: op.name, Effect: op.effect, Slot: NoSlot, pops: int(op.pops), pushes: int(op.pushes)}
+		switch op.format {
+		case bare:
+			if kind, digit, _ := strings.Cut(op.name[1:], "_"); kind == "load" || kind == "store" {
+				in.Slot = int(digit[0] - '0')
+			}
+		case byteValue:
+			in.Operand = fmt.Sprint(int8(code.u1()))
+		case shortValue:
+			in.Operand = fmt.Sprint(int16(code.u2()))
+		case narrowConstant:
+			in.Operand = pool.describe(code.u1())
+		case wideConstant:
+			in.Operand = pool.describe(code.u2())
+		case memberConstant:
+			in.refer(pool, code.u2())
+		case paddedMember:
+			in.refer(pool, code.u2())
+			code.u2()
+		case slotIndex:
+			in.Slot = index()
+			in.Operand = strconv.Itoa(in.Slot)
+		case increment:
+			in.Slot = index()
+			amount := index()
+			if narrow := length-len(code.rest) == pc+3; narrow {
+				amount = int(int8(amount))
+			}
+			in.Operand = fmt.Sprint(in.Slot, ", ", int16(amount))
+		case nearTarget:
+			in.Operand = in.jump(int(int16(code.u2())))
+		case farTarget:
+			in.Operand = in.jump(code.s4())
+		case tableSwitch, lookupSwitch:
+			in.readSwitch(code, op.format)
+		case primitiveType:
+			const first, descriptors = 4, "ZCFDBSIJ"
+			in.Operand = TypeName(string(descriptors[(code.u1()-first)&7]))
+		case dimensions:
+			class := pool.describe(code.u2())
+			in.pops = code.u1()
+			in.Operand = fmt.Sprint(class, ", ", in.pops)
+		}
+		in.next = length - len(code.rest)
+		decoded = append(decoded, in)
+	}
+	return decoded
+}
+
+func readOpcode(code *cursor) opcode {
+	if number := code.u1(); number < len(opcodes) {
+		return opcodes[number]
+	}
+	*code.short = true
+	return opcodes[0]
+}
+
+func (in *Instruction) jump(offset int) string {
+	in.Targets = append(in.Targets, in.PC+offset)
+	return strconv.Itoa(in.PC + offset)
+}
+
+func (in *Instruction) readSwitch(code *cursor, f format) {
+	code.take(3 - in.PC%4) // padding
+	otherwise := in.jump(code.s4())
+	key, count := 0, code.s4()
+	if f == tableSwitch {
+		key, count = count, code.s4()-count+1
+	}
+	var cases []string
+	for ; count > 0 && !*code.short; key, count = key+1, count-1 {
+		if f == lookupSwitch {
+			key = code.s4()
+		}
+		cases = append(cases, fmt.Sprint(key, ": ", in.jump(code.s4())))
+	}
+	in.Operand = "{" + strings.Join(append(cases, "default: "+otherwise), ", ") + "}"
+}
+
+func (in *Instruction) refer(pool *pool, index int) {
+	in.Member, in.Operand = pool.member(index), pool.describe(index)
+	switch {
+	case in.Effect == Invoke:
+		parameters, result := Signature(in.Member.Descriptor)
+		for _, parameter := range parameters {
+			in.pops += width(parameter)
+		}
+		in.pushes += width(result)
+	case in.Effect == StoreField || in.Effect == StoreStatic:
+		in.pops += width(in.Member.Descriptor)
+	default:
+		in.pushes += width(in.Member.Descriptor)
+	}
+}
+
+// width is the number of words that a value of a type takes.
+func width(descriptor string) int {
+	switch descriptor {
+	case "V":
+		return 0
+	case "J", "D":
+		return 2
+	}
+	return 1
+}

@@ -1,0 +1,76 @@
+package bytecode
+
+import (
+	"slices"
+	"strings"
+)
+
+// Entrances returns the PCs that can be reached otherwise than from the instruction before.
+func (m *Method) Entrances() map[int]bool {
+	entrances := map[int]bool{0: true}
+	for _, pc := range m.Handlers {
+		entrances[pc] = true
+	}
+	for _, in := range m.Code {
+		for _, pc := range in.Targets {
+			entrances[pc] = true
+		}
+	}
+	return entrances
+}
+
+// traceOperands finds the local variable that each written object or array
+// came from, since a debugger cannot see the operand stack. It forgets all
+// where paths meet, so that what it does find is certain.
+func (m *Method) traceOperands() {
+	entrances := m.Entrances()
+	var stack []int // for each of the top words, the slot that still holds the same
+	for i := range m.Code {
+		in := &m.Code[i]
+		if entrances[in.PC] {
+			stack = nil
+		}
+		stack = append(unknownWords(max(0, in.pops-len(stack))), stack...)
+		popped, pushed := stack[len(stack)-in.pops:], unknownWords(in.pushes)
+		switch {
+		case in.Effect == StoreField || in.Effect == StoreElement:
+			in.Slot = popped[0]
+		case in.Effect == StoreLocal:
+			for word, slot := range stack {
+				if slot == in.Slot || slot == in.Slot+1 && in.pops == 2 {
+					stack[word] = NoSlot
+				}
+			}
+		case strings.HasPrefix(in.Name, "aload"):
+			pushed[0] = in.Slot
+		case strings.HasPrefix(in.Name, "dup"):
+			pushed = slices.Concat(popped[2*in.pops-in.pushes:], popped)
+		}
+		stack = append(stack[:len(stack)-in.pops], pushed...)
+	}
+}
+
+func unknownWords(count int) []int { return slices.Repeat([]int{NoSlot}, count) }
+
+// CanStoreIn reports whether a StoreElement is for arrays of a type, such as "int[]".
+func (in Instruction) CanStoreIn(array string) bool {
+	switch element := strings.TrimSuffix(array, "[]"); element {
+	case "boolean", "byte", "char", "short", "int", "long", "float", "double":
+		return in.Name[0] == element[0]
+	}
+	return in.Name == "aastore"
+}
+
+// Describe writes one of the method's instructions, with the name of the variable that it loads or stores.
+func (m *Method) Describe(in Instruction) string {
+	if in.Slot == NoSlot || in.Effect == StoreField || in.Effect == StoreElement {
+		return in.String()
+	}
+	// A variable's scope starts after its first store.
+	for _, v := range m.Variables {
+		if v.Slot == in.Slot && (v.Covers(in.PC) || in.Effect == StoreLocal && v.Covers(in.next)) {
+			return in.String() + " (" + v.Name + ")"
+		}
+	}
+	return in.String()
+}
