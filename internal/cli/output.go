@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"whyoom/internal/explorer"
 	"whyoom/internal/report"
 )
 
@@ -69,12 +70,25 @@ func (o *output) prepare(inputs ...string) error {
 func (o *output) asked() bool { return o.json || o.file != "" }
 
 func (o *output) write(r report.Report) error {
-	var err error
 	if o.file == "" {
-		err = r.Write(o.Out, o.format, styleFor(o.Out))
-	} else {
-		err = writeFile(o.file, func(w io.Writer) error { return r.Write(w, o.format, report.Style{}) })
+		return writeError(r.Write(o.Out, o.format, styleFor(o.Out)))
 	}
+	return writeError(writeFile(o.file, func(w io.Writer) error { return r.Write(w, o.format, report.Style{}) }))
+}
+
+// save writes the explorer's views to the file, which stays as it was if they cannot be made.
+func (o *output) save(evidence explorer.Evidence, showValues bool) error {
+	working := startProgress(o.Err)
+	working.update("Preparing the report", 0, 0)
+	page, err := explorer.New(evidence, showValues).Saved()
+	working.stop()
+	if err == nil {
+		err = os.WriteFile(o.file, page, 0o666)
+	}
+	return writeError(err)
+}
+
+func writeError(err error) error {
 	if err != nil {
 		return workError{fmt.Errorf("cannot write the report: %w", err)}
 	}

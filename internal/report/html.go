@@ -27,11 +27,16 @@ pre { overflow-x: auto }
 `
 
 func writeHTML(out *bufio.Writer, page Page) {
-	class := ""
+	fmt.Fprintf(out, "%s<title>%s</title>\n%s</html>\n", htmlHead, htmlText("", page.Title), page.HTML())
+}
+
+// HTML returns the page's title and blocks as a part of a document.
+func (page Page) HTML() string {
+	out, class := new(strings.Builder), ""
 	if page.Alarm {
 		class = ` class="alarm"`
 	}
-	fmt.Fprintf(out, "%s<title>%s</title>\n<h1%s>%[2]s</h1>\n", htmlHead, htmlText("", page.Title), class)
+	fmt.Fprintf(out, "<h1%s>%s</h1>\n", class, htmlText("", page.Title))
 	for _, block := range page.Blocks {
 		switch block := block.(type) {
 		case Heading:
@@ -54,7 +59,7 @@ func writeHTML(out *bufio.Writer, page Page) {
 			fmt.Fprintf(out, "<pre>%s</pre>\n", htmlText("\n", block...))
 		}
 	}
-	fmt.Fprintln(out, "</html>")
+	return out.String()
 }
 
 // htmlText escapes texts and puts markup between them.

@@ -40,9 +40,9 @@ type (
 	Facts []Fact
 	// A Table's last column is free text, and the others are short and aligned to the right.
 	Table struct {
-		Columns []string
-		Rows    [][]string
-		Names   int // how many of the first columns are aligned to the left instead
+		Columns []string   `json:"columns"`
+		Rows    [][]string `json:"rows"`
+		Names   int        `json:"names"` // how many of the first columns are aligned to the left instead
 	}
 	// A Listing is lines whose indentation matters.
 	Listing []string
@@ -50,9 +50,9 @@ type (
 
 // A Fact is a label and what it says.
 type Fact struct {
-	Label   string
-	Lines   []string
-	Command bool // to be copied, so never wrapped
+	Label   string   `json:"label"`
+	Lines   []string `json:"lines"`
+	Command bool     `json:"command,omitempty"` // to be copied, so never wrapped
 }
 
 func fact(label string, lines ...string) Fact { return Fact{Label: label, Lines: lines} }

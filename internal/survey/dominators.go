@@ -1,7 +1,6 @@
 package survey
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -37,37 +36,31 @@ func NewDominators(h *heap.Heap, address *heap.Address, options Options) (Domina
 		}
 		parent = found[0]
 		if at = tree.Find(parent)[parent]; at == graph.Top {
-			return result, fmt.Errorf("the object at %s is garbage: no root reaches it, so it retains nothing", address)
+			return result, errGarbage(*address)
 		}
 		result.Parent = new(sized(h, parent, at, options.ShowValues))
 	}
 
-	var children []graph.Pos
-	keepLargest := func() {
-		slices.SortFunc(children, func(a, b graph.Pos) int {
-			return cmp.Or(cmp.Compare(tree.Retained(b), tree.Retained(a)), cmp.Compare(a, b))
-		})
-		children = limited(children, options.Top)
-	}
-	var toBeat uint64
+	children := largest{tree: tree, top: options.Top}
 	for child := range tree.Children(tree.NewSet(at)) {
-		if result.Total++; tree.Retained(child) < toBeat {
-			continue
-		}
-		if children = append(children, child); options.Top > 0 && len(children)/2 > options.Top {
-			keepLargest()
-			toBeat = tree.Retained(children[len(children)-1]) + 1
-		}
+		result.Total++
+		children.offer(child)
 	}
-	keepLargest()
-
-	named := parent != heap.None && h.KindOf(parent).Elem == 0
-	for _, child := range children {
-		row := Dominated{Sized: sized(h, tree.Node(child), child, options.ShowValues)}
-		if named && slices.Contains(h.Graph.Edges(parent), row.Object) {
-			row.Reference = trail.StepTo(h, parent, row.Object).Reference()
-		}
-		result.Objects = append(result.Objects, row)
+	for _, child := range children.sorted() {
+		row := sized(h, tree.Node(child), child, options.ShowValues)
+		result.Objects = append(result.Objects, Dominated{row, directReference(h, parent, row.Subject)})
 	}
 	return result, nil
+}
+
+// directReference names the parent's field or local that refers to a child, if one does.
+func directReference(h *heap.Heap, parent heap.Object, child trail.Subject) string {
+	if parent == heap.None || h.KindOf(parent).Elem != 0 || !slices.Contains(h.Graph.Edges(parent), child.Object) {
+		return ""
+	}
+	return trail.StepBy(h.ReferenceTo(parent, child.Object), child).Reference()
+}
+
+func errGarbage(address heap.Address) error {
+	return fmt.Errorf("the object at %s is garbage: no root reaches it, so it retains nothing", address)
 }

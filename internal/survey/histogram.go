@@ -58,8 +58,11 @@ type HistogramRow struct {
 	Package string        `json:"package,omitempty"`
 	Loader  string        `json:"loader,omitempty"`
 	Address *heap.Address `json:"address,omitempty"` // of the class or the loader
-	Objects int           `json:"objects"`
-	Shallow uint64        `json:"shallow"`
+	// InPackage and DefinedBy are a class's package, and the address of its loader.
+	InPackage string        `json:"in_package,omitempty"`
+	DefinedBy *heap.Address `json:"defined_by,omitempty"`
+	Objects   int           `json:"objects"`
+	Shallow   uint64        `json:"shallow"`
 	// Retained is what would be freed without the row's objects and its classes.
 	Retained uint64 `json:"retained"`
 
@@ -127,6 +130,7 @@ func histogramRows(h *heap.Heap, by Grouping) (rows []HistogramRow, rowOf map[*h
 		name   string
 	}
 	rowOf, known := make(map[*heap.Class]graph.Group, len(h.Classes)), map[key]graph.Group{}
+	loaders := map[heap.Object]*heap.Address{}
 	for _, class := range h.Classes {
 		k := key{object: class.Object}
 		if by == ByPackage {
@@ -142,7 +146,10 @@ func histogramRows(h *heap.Heap, by Grouping) (rows []HistogramRow, rowOf map[*h
 			if by == ByLoader {
 				row.Loader = trail.SubjectOf(h, k.object).String()
 			} else if by == ByClass {
-				row.Class = class.Name
+				if loaders[class.Loader] == nil {
+					loaders[class.Loader] = new(h.Address(class.Loader))
+				}
+				row.Class, row.InPackage, row.DefinedBy = class.Name, packageOf(class.Name), loaders[class.Loader]
 			}
 			known[k], rows = graph.Group(len(rows)), append(rows, row)
 		}

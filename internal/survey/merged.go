@@ -62,15 +62,22 @@ func mergePaths(h *heap.Heap, wanted []bool, weak bool, top int) Paths {
 	search.Start(h.Graph.Roots...)
 	search.Run(func() bool { return false })
 
-	routes := slices.DeleteFunc(findRoutes(h, search, wanted), func(r route) bool { return r.objects == 0 })
+	result := mergeRoutes(findRoutes(h, search, func(v graph.Visit) bool { return wanted[h.Graph.Kind(search.Node(v))] }), top, maxRoutes,
+		func(v graph.Visit) trail.Trail { return trail.Describe(h, search.Path(v)) })
+	result.Weak = weak && result.Objects > 0
+	return result
+}
+
+// mergeRoutes joins the routes that read alike. Unless top is 0, it describes only the most used.
+func mergeRoutes(routes []route, top, mostDescribed int, describe func(graph.Visit) trail.Trail) (result Paths) {
+	routes = slices.DeleteFunc(routes, func(r route) bool { return r.objects == 0 })
 	sortDescending(routes, func(r route) int { return r.objects })
-	result := Paths{Weak: weak && len(routes) > 0}
 	bySignature := map[string]int{}
 	for i, r := range routes {
-		if result.Objects += r.objects; top > 0 && i >= maxRoutes {
+		if result.Objects += r.objects; top > 0 && i >= mostDescribed {
 			continue
 		}
-		steps := trail.Describe(h, search.Path(r.example))
+		steps := describe(r.example)
 		signature := steps.Signature()
 		if _, known := bySignature[signature]; !known {
 			bySignature[signature], result.Paths = len(result.Paths), append(result.Paths, Path{Steps: steps})
@@ -83,11 +90,18 @@ func mergePaths(h *heap.Heap, wanted []bool, weak bool, top int) Paths {
 	return result
 }
 
-func findRoutes(h *heap.Heap, search *graph.Paths, wanted []bool) []route {
+// A forest is paths from the roots, with each visit after the one before it.
+type forest interface {
+	Len() int
+	Node(graph.Visit) heap.Object
+	Before(graph.Visit) (graph.Visit, bool)
+}
+
+func findRoutes(h *heap.Heap, search forest, wanted func(graph.Visit) bool) []route {
 	const needed = -1
 	routeOf := make([]int32, search.Len()) // by visit; 0 is no route
 	for v := search.Len() - 1; v >= 0; v-- {
-		if routeOf[v] == needed || wanted[h.Graph.Kind(search.Node(graph.Visit(v)))] {
+		if routeOf[v] == needed || wanted(graph.Visit(v)) {
 			routeOf[v] = needed
 			if before, ok := search.Before(graph.Visit(v)); ok {
 				routeOf[before] = needed
@@ -114,7 +128,7 @@ func findRoutes(h *heap.Heap, search *graph.Paths, wanted []bool) []route {
 			}
 			known[t] = routeOf[v]
 		}
-		if r := &routes[routeOf[v]]; wanted[h.Graph.Kind(o)] {
+		if r := &routes[routeOf[v]]; wanted(v) {
 			if r.objects++; r.objects == 1 {
 				r.example = v
 			}

@@ -31,8 +31,10 @@ type Field struct {
 	Owner string `json:"owner,omitempty"`
 	Type  string `json:"type"`
 	// Value is a number, a boolean, a character, an address or null. NaN and the infinities are strings.
-	Value  any    `json:"value"`
-	Target *Sized `json:"target,omitempty"`
+	Value any `json:"value"`
+	// Literal is the Value as text, which keeps all the digits of a long in a browser. Only an Index gives it.
+	Literal string `json:"literal,omitempty"`
+	Target  *Sized `json:"target,omitempty"`
 }
 
 // textLength is how much of a string that was asked for is shown, unless all is.
@@ -56,26 +58,37 @@ func NewObjects(h *heap.Heap, addresses []heap.Address, options Options) (Object
 
 	result := Objects{make([]Object, len(objects))}
 	for i, o := range objects {
-		object := Object{Sized: sized(h, o, at[o], false), Reachable: at[o] != graph.Top, Root: h.RootKind(o), Fields: []Field{}}
-		if object.Text = textOf(h, o, textLength); options.Top == 0 {
-			object.Text = textOf(h, o, math.MaxInt32)
-		}
-		if above := tree.Dominator(at[o]); above != graph.Top {
-			object.Dominator = new(h.Address(tree.Node(above)))
+		result.Objects[i] = newObject(h, sized(h, o, at[o], false), at[o])
+		if result.Objects[i].Text = textOf(h, o, textLength); options.Top == 0 {
+			result.Objects[i].Text = textOf(h, o, math.MaxInt32)
 		}
 		for _, v := range values[i] {
-			field := Field{Name: v.Name, Type: v.Type.String(), Value: plain(v)}
-			if v.Owner != nil {
-				field.Owner = v.Owner.Name
-			}
+			field := newField(v)
 			if v.Target != heap.None {
 				field.Target = new(sized(h, v.Target, at[v.Target], true))
 			}
-			object.Fields = append(object.Fields, field)
+			result.Objects[i].Fields = append(result.Objects[i].Fields, field)
 		}
-		result.Objects[i] = object
 	}
 	return result, nil
+}
+
+// newObject leaves out the values.
+func newObject(h *heap.Heap, s Sized, p graph.Pos) Object {
+	object := Object{Sized: s, Reachable: p != graph.Top, Root: h.RootKind(s.Object), Fields: []Field{}}
+	if above := h.Tree().Dominator(p); above != graph.Top {
+		object.Dominator = new(h.Address(h.Tree().Node(above)))
+	}
+	return object
+}
+
+// newField leaves out the target.
+func newField(v heap.Value) Field {
+	field := Field{Name: v.Name, Type: v.Type.String(), Value: plain(v)}
+	if v.Owner != nil {
+		field.Owner = v.Owner.Name
+	}
+	return field
 }
 
 func valuesOf(h *heap.Heap, o heap.Object, top int) []heap.Value {

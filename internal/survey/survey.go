@@ -39,6 +39,8 @@ type Sized struct {
 	Shallow  uint64  `json:"shallow"`
 	Retained uint64  `json:"retained"`
 	Text     *string `json:"text,omitempty"` // of a string, where values are shown
+	// Value is a boxed primitive's, or an enum constant's name. Only an Index gives it.
+	Value string `json:"value,omitempty"`
 }
 
 // previewLength is how much of a string a list shows.
@@ -46,12 +48,16 @@ const previewLength = 100
 
 // sized describes o, which is at p, or unreachable if that is Top.
 func sized(h *heap.Heap, o heap.Object, p graph.Pos, showValues bool) Sized {
-	s := Sized{Subject: trail.SubjectOf(h, o), Shallow: h.Graph.Size(o)}
+	return withSizes(h, trail.SubjectOf(h, o), p, showValues)
+}
+
+func withSizes(h *heap.Heap, subject trail.Subject, p graph.Pos, showValues bool) Sized {
+	s := Sized{Subject: subject, Shallow: h.Graph.Size(subject.Object)}
 	if p != graph.Top {
 		s.Retained = h.Tree().Retained(p)
 	}
 	if showValues {
-		s.Text = textOf(h, o, previewLength)
+		s.Text = textOf(h, subject.Object, previewLength)
 	}
 	return s
 }
@@ -73,8 +79,35 @@ func find(h *heap.Heap, addresses ...heap.Address) ([]heap.Object, error) {
 	objects := make([]heap.Object, len(addresses))
 	for i, address := range addresses {
 		if objects[i] = found[address]; objects[i] == heap.None {
-			return nil, fmt.Errorf("the dump has no object at %s; addresses differ from dump to dump", address)
+			return nil, errNoObject(address)
 		}
 	}
 	return objects, nil
+}
+
+func errNoObject(address heap.Address) error {
+	return fmt.Errorf("the dump has no object at %s; addresses differ from dump to dump", address)
+}
+
+// largest keeps the positions that retain most, of any number that it is offered in order.
+type largest struct {
+	tree   *graph.Tree
+	top    int // 0 keeps all
+	kept   []graph.Pos
+	toBeat uint64
+}
+
+func (l *largest) offer(p graph.Pos) {
+	if l.tree.Retained(p) < l.toBeat {
+		return
+	}
+	if l.kept = append(l.kept, p); l.top > 0 && len(l.kept)/2 > l.top {
+		l.toBeat = l.tree.Retained(l.sorted()[l.top-1]) + 1
+	}
+}
+
+func (l *largest) sorted() []graph.Pos {
+	slices.SortFunc(l.kept, l.tree.CompareRetained)
+	l.kept = limited(l.kept, l.top)
+	return l.kept
 }

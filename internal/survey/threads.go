@@ -34,7 +34,6 @@ type Frame struct {
 
 // NewThreads lists the threads. One that failed comes first.
 func NewThreads(h *heap.Heap, options Options) Threads {
-	tree := h.Tree()
 	var objects []heap.Object
 	for _, thread := range h.Threads {
 		objects = append(objects, thread.Object)
@@ -42,8 +41,18 @@ func NewThreads(h *heap.Heap, options Options) Threads {
 			objects = append(objects, local.Object)
 		}
 	}
-	at := tree.Find(objects...)
+	at := h.Tree().Find(objects...)
+	position := func(o heap.Object) graph.Pos { return at[o] }
+	describe := func(o heap.Object, showValues bool) Sized { return sized(h, o, at[o], showValues) }
 
+	result := Threads{Threads: []Thread{}, Total: len(h.Threads)}
+	for _, thread := range limited(sortedThreads(h, position), options.Top) {
+		result.Threads = append(result.Threads, newThread(h, thread, position, describe, options))
+	}
+	return result
+}
+
+func sortedThreads(h *heap.Heap, position func(heap.Object) graph.Pos) []*heap.Thread {
 	threads := slices.Clone(h.Threads)
 	sortDescending(threads, func(t *heap.Thread) uint64 {
 		switch {
@@ -52,19 +61,15 @@ func NewThreads(h *heap.Heap, options Options) Threads {
 		case t.Object == heap.None:
 			return 0
 		}
-		return tree.Retained(at[t.Object])
+		return h.Tree().Retained(position(t.Object))
 	})
-	result := Threads{Threads: []Thread{}, Total: len(threads)}
-	for _, thread := range limited(threads, options.Top) {
-		result.Threads = append(result.Threads, newThread(h, thread, at, options))
-	}
-	return result
+	return threads
 }
 
-func newThread(h *heap.Heap, thread *heap.Thread, at map[heap.Object]graph.Pos, options Options) Thread {
+func newThread(h *heap.Heap, thread *heap.Thread, position func(heap.Object) graph.Pos, describe func(heap.Object, bool) Sized, options Options) Thread {
 	t := Thread{Failed: thread.Failed(), Frames: make([]Frame, len(thread.Frames))}
 	if thread.Object != heap.None {
-		t.Sized = new(sized(h, thread.Object, at[thread.Object], false))
+		t.Sized = new(describe(thread.Object, false))
 	}
 	for i, frame := range thread.Frames {
 		t.Frames[i] = Frame{Frame: frame, Locals: []Sized{}}
@@ -75,14 +80,14 @@ func newThread(h *heap.Heap, thread *heap.Thread, at map[heap.Object]graph.Pos, 
 			continue
 		}
 		listed[local] = true
-		object := sized(h, local.Object, at[local.Object], options.ShowValues)
+		object := describe(local.Object, options.ShowValues)
 		if local.Frame < 0 {
 			t.Other = append(t.Other, object)
 			continue
 		}
 		frame := &t.Frames[local.Frame]
 		frame.Locals = append(frame.Locals, object)
-		if t.Sized != nil && h.Tree().Dominator(at[local.Object]) == at[thread.Object] {
+		if t.Sized != nil && h.Tree().Dominator(position(local.Object)) == position(thread.Object) {
 			frame.Retained += object.Retained
 		}
 	}

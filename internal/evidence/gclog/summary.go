@@ -41,6 +41,9 @@ type Summary struct {
 	Line        int    `json:"-"`
 	// Metaspace is its last size, in bytes.
 	Metaspace uint64 `json:"metaspace_bytes,omitempty"`
+
+	limitKB   uint64
+	untilFull []Event // those that the Trend is of
 }
 
 // Join makes one log of the files of a rotated set, whatever their order. Runs
@@ -121,6 +124,7 @@ func (l Log) Summarize() Summary {
 	s.DistressRun, s.Line = run, cmp.Or(s.Line, int(run.end().Line))
 	s.addRates(run)
 	s.Trend = trendOf(untilFull, limitKB, worst.area == "heap")
+	s.limitKB, s.untilFull = limitKB, untilFull
 	return s
 }
 

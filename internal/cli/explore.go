@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"io"
+
+	"whyoom/internal/diagnose"
+	"whyoom/internal/evidence"
+	"whyoom/internal/explorer"
+	"whyoom/internal/heap"
+	"whyoom/internal/hprof"
+)
+
+// keptDumps are dumps that stay readable after the walk. One at a time is loaded.
+type keptDumps struct {
+	files  []io.Closer
+	byName map[string]*hprof.Dump
+	name   string
+	heap   *heap.Heap
+}
+
+func (k *keptDumps) unload() {
+	if k.heap != nil {
+		k.heap.Close()
+	}
+	k.name, k.heap = "", nil
+}
+
+func (k *keptDumps) close() {
+	k.unload()
+	for _, file := range k.files {
+		file.Close()
+	}
+}
+
+// examine loads a dump in the place of the last. Its Heap is then as the rules saw it.
+func (k *keptDumps) examine(r *inputReader, name string) (facts diagnose.Dump, err error) {
+	k.unload()
+	if k.heap, err = heap.Load(k.byName[name], r.progress.update); err != nil {
+		return facts, err
+	}
+	r.progress.update("Analysing", 0, 0)
+	k.name, facts = name, diagnose.Examine(name, r.chosen(), k.heap)
+	facts.Argument = argumentFor(name)
+	return facts, k.heap.Err()
+}
+
+// explore is diagnose that keeps the heap which the verdict is about, until release.
+func (r *inputReader) explore(paths []string) (found explorer.Evidence, release func(), err error) {
+	kept, incident := keptDumps{byName: map[string]*hprof.Dump{}}, &found.Incident
+	problems := r.walk(paths, func(name string, dump *hprof.Dump) error {
+		file, err := dump.Keep()
+		if err != nil {
+			return err
+		}
+		kept.files, kept.byName[name] = append(kept.files, file), dump
+		facts, err := kept.examine(r, name)
+		if err == nil {
+			incident.Dumps = append(incident.Dumps, facts)
+		}
+		return err
+	}, func(name string, content io.Reader) error {
+		texts, err := evidence.Read(name, content, r.encoding)
+		incident.Texts = append(incident.Texts, texts...)
+		return err
+	})
+	if len(incident.Dumps)+len(incident.Texts) == 0 {
+		kept.close()
+		return found, nil, asWorkError(problems)
+	}
+	for _, p := range problems {
+		incident.Unreadable = append(incident.Unreadable, diagnose.Input{Path: p.name, Kind: "unknown", Error: p.Error()})
+	}
+	found.Diagnosis, found.Focus = new(diagnose.Diagnose(*incident)), diagnose.FocusOf(*incident)
+
+	if dump := found.Focus.Dump; dump == nil {
+		kept.unload()
+	} else if dump.Path != kept.name {
+		if _, err := kept.examine(r, dump.Path); err != nil {
+			kept.close()
+			return found, nil, workError{problem{dump.Path, err}}
+		}
+	}
+	found.Heap = kept.heap
+	return found, kept.close, nil
+}
+
+func (r *inputReader) saveReport(paths []string, out *output, showValues bool) (diagnose.Diagnosis, error) {
+	found, release, err := r.explore(paths)
+	if err != nil {
+		return diagnose.Diagnosis{}, err
+	}
+	defer release()
+	return *found.Diagnosis, out.save(found, showValues)
+}

@@ -1,0 +1,99 @@
+package explorer
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"whyoom/internal/area"
+	"whyoom/internal/diagnose"
+	"whyoom/internal/evidence"
+	"whyoom/internal/evidence/gclog"
+	"whyoom/internal/holder"
+	"whyoom/internal/report"
+	"whyoom/internal/trail"
+)
+
+// An incident is the first page. Its words are those of the text report.
+type incident struct {
+	Area       area.ID             `json:"area"`
+	Kind       diagnose.Kind       `json:"kind"`
+	Confidence diagnose.Confidence `json:"confidence"`
+	Summary    string              `json:"summary"`
+	Page       report.Page         `json:"page"`
+	Files      []string            `json:"files"`
+	// BlamesHolder says that the culprit is the dump's largest holder.
+	BlamesHolder bool       `json:"blames_holder"`
+	Dump         *dumpFacts `json:"dump,omitempty"`
+}
+
+type dumpFacts struct {
+	File    string          `json:"file"`
+	Version string          `json:"version,omitempty"`
+	Objects int             `json:"objects"`
+	Live    uint64          `json:"live"`
+	Limit   uint64          `json:"limit,omitempty"`
+	Holders []holder.Holder `json:"holders"`
+	// Pin is what keeps a class loader alive that should be gone.
+	Pin    trail.Trail `json:"pin,omitempty"`
+	Damage []string    `json:"damage,omitempty"`
+}
+
+const timelinePoints = 900
+
+func (e *Explorer) addIncidentQuestions() {
+	e.remember("incident", func(request) (any, error) { return e.incident(), nil })
+	if len(e.Incident.Texts) > 0 {
+		e.remember("evidence", func(request) (any, error) { return e.textFacts(), nil })
+	}
+	if gc := e.Focus.GC; gc != nil {
+		e.remember("gc", func(request) (any, error) {
+			return struct {
+				File     string         `json:"file"`
+				Summary  gclog.Summary  `json:"summary"`
+				Timeline gclog.Timeline `json:"timeline"`
+			}{filepath.Base(gc.DistressRun.Path), *gc, gc.Timeline(timelinePoints, e.Focus.FailedAt)}, nil
+		})
+	}
+}
+
+func (e *Explorer) incident() incident {
+	v := e.Diagnosis.Verdict
+	result := incident{Area: v.Area, Kind: v.Kind, Confidence: v.Confidence, Summary: v.Summary, Page: report.Diagnosis(*e.Diagnosis).Page()}
+	for _, input := range e.Diagnosis.Inputs {
+		result.Files = append(result.Files, filepath.Base(input.Path))
+	}
+	if d := e.Focus.Dump; d != nil {
+		result.Dump = &dumpFacts{
+			File: filepath.Base(d.Path), Version: d.Version, Objects: d.Objects, Live: d.Live, Limit: d.Limit,
+			Holders: append([]holder.Holder{}, d.Holders...), Pin: d.Family.Pin, Damage: d.Condition.Lines(),
+		}
+		if len(d.Stopped.Pin) > 0 {
+			result.Dump.Pin = d.Stopped.Pin
+		}
+		result.BlamesHolder = len(d.Holders) > 0 && strings.Contains(v.Culprit, d.Holders[0].Name())
+	}
+	return result
+}
+
+// textFacts is what inspect shows of each text, those with evidence first.
+func (e *Explorer) textFacts() any {
+	const mostTexts = 200
+	texts := slices.Clone(e.Incident.Texts)
+	slices.SortStableFunc(texts, func(a, b evidence.Text) int { return rank(a) - rank(b) })
+	var pages []report.Page
+	for _, text := range texts[:min(len(texts), mostTexts)] {
+		for _, part := range text.Parts() {
+			part.Path = filepath.Base(part.Path)
+			pages = append(pages, report.Inspection([]evidence.Part{part}).Page())
+		}
+	}
+	return map[string]any{"pages": pages, "shortened": len(texts) > mostTexts}
+}
+
+func rank(text evidence.Text) int {
+	if text.Telling() {
+		return 0
+	}
+	return 1
+}

@@ -1,0 +1,29 @@
+package hprof
+
+import (
+	"errors"
+	"io"
+	"syscall"
+)
+
+// Keep makes the Dump readable after whoever opened its file has closed that,
+// until the result is closed. It must come before the first Scanner.
+func (d *Dump) Keep() (io.Closer, error) {
+	file, ok := d.file.data.(syscall.Conn)
+	if !ok {
+		return nil, errors.New("the dump is not in a file")
+	}
+	raw, err := file.SyscallConn()
+	if err != nil {
+		return nil, err
+	}
+	// The file may have no name to open it by again.
+	var kept io.Closer
+	failure := raw.Control(func(handle uintptr) {
+		copied, failure := duplicate(handle)
+		if err = failure; err == nil {
+			d.file.data, kept = copied, copied
+		}
+	})
+	return kept, errors.Join(failure, err)
+}

@@ -1,0 +1,84 @@
+// Asks Go. A saved report has no server, and only the answers that came with it.
+
+import { useEffect, useState } from "preact/hooks";
+import { type Arguments, withArguments } from "./router";
+import type { Answer, Question } from "./types/answers";
+
+interface Start {
+  saved: boolean;
+  values: boolean;
+  questions: Question[];
+  answers: Record<string, unknown>;
+}
+
+const start: Start = JSON.parse(document.getElementById("start")?.textContent ?? "");
+const known = new Map(Object.entries(start.answers));
+
+export const saved = start.saved;
+export const valuesHidden = start.saved && !start.values;
+/** The length of a list that the server gives at once. */
+export const pageRows = 100;
+
+export function offers(question: Question): boolean {
+  return start.questions.includes(question);
+}
+
+export function available(question: Question, args: Arguments = {}): boolean {
+  return saved ? known.has(withArguments(question, args)) : offers(question);
+}
+
+export function peek<Q extends Question>(question: Q, args: Arguments = {}): Answer<Q> | undefined {
+  return known.get(withArguments(question, args)) as Answer<Q> | undefined;
+}
+
+export const incident = peek("incident");
+export const liveBytes = incident?.dump?.live ?? 0;
+
+export async function request(path: string, options: RequestInit): Promise<Response> {
+  const response = await fetch(`api/${path}`, options).catch((cause: unknown) => {
+    throw options.signal?.aborted ? cause : new Error("whyoom does not answer. Is 'whyoom open' still running?");
+  });
+  if (!response.ok) {
+    throw new Error(await response.text());
+  }
+  return response;
+}
+
+export interface Asked<T> {
+  value?: T;
+  /** The answer to the question before, while this one is on its way. */
+  stale?: T;
+  error?: string;
+  retry: () => void;
+}
+
+export function messageOf(cause: unknown): string {
+  return cause instanceof Error ? cause.message : String(cause);
+}
+
+/** Asks, unless args is null, and gives up when the view no longer wants to know. */
+export function useAnswer<Q extends Question>(question: Q, args: Arguments | null = {}): Asked<Answer<Q>> {
+  const key = args && withArguments(question, args);
+  const [last, setLast] = useState<{ key?: string; value?: unknown; error?: string }>({});
+  const value = key === null ? undefined : known.get(key);
+  const error = last.key === key ? last.error : undefined;
+  useEffect(() => {
+    if (key === null || error !== undefined || saved) return;
+    if (known.has(key)) return setLast({ key, value: known.get(key) });
+    const stop = new AbortController();
+    request(key, { signal: stop.signal })
+      .then((response) => response.json())
+      .then((answer: unknown) => {
+        known.set(key, answer);
+        setLast({ key, value: answer });
+      })
+      .catch((cause: unknown) => stop.signal.aborted || setLast((before) => ({ ...before, key, error: messageOf(cause) })));
+    return () => stop.abort();
+  }, [key, error]);
+  return {
+    value: value as Answer<Q> | undefined,
+    stale: last.value as Answer<Q> | undefined,
+    error: saved && value === undefined ? "This report does not go that deep. 'whyoom open' on the evidence does." : error,
+    retry: () => setLast({}),
+  };
+}

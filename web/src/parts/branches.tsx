@@ -1,0 +1,112 @@
+// The ways in which a Tree can go on from an object.
+
+import type { ComponentChildren } from "preact";
+import { liveBytes, valuesHidden } from "../api";
+import { number, shortClass } from "../format";
+import type { Answer, Question } from "../types/answers";
+import type { Address, Field, Sized } from "../types/heap";
+import { ObjectName } from "./Names";
+
+export interface Row {
+  label?: ComponentChildren;
+  /** A row is an object, or a plain value. */
+  object?: Sized;
+  value?: ComponentChildren;
+  below?: Branch;
+  startsOpen?: boolean;
+}
+
+/** A question, and how its answer becomes rows. */
+export interface Branch {
+  question: Question;
+  at?: Address;
+  rows: (answer: unknown, from: number) => { rows: Row[]; total: number };
+}
+
+function branch<Q extends Question>(
+  question: Q,
+  at: Address | undefined,
+  rows: (answer: Answer<Q>, from: number) => [Row[], number],
+): Branch {
+  return {
+    question,
+    at,
+    rows: (answer, from) => {
+      const [list, total] = rows(answer as Answer<Q>, from);
+      return { rows: list, total };
+    },
+  };
+}
+
+/** Keeps the last word of "field com.example.Cart.items". */
+export function shortReference(reference: string | undefined): string | undefined {
+  if (reference?.startsWith("local")) return "local";
+  return reference?.includes("field ") ? reference.slice(reference.lastIndexOf(".") + 1) : reference;
+}
+
+export function dominated(at?: Address): Branch {
+  return branch(at ? "children" : "top", at, ({ objects, total }) => [
+    objects.map((object) => ({
+      label: object.reference && <code title={object.reference}>{shortReference(object.reference)}</code>,
+      object,
+      below: object.children > 0 ? dominated(object.address) : undefined,
+      // The way to where the memory is, as far as that is one way.
+      startsOpen: object.retained > liveBytes / 3 && object.children < 100,
+    })),
+    total,
+  ]);
+}
+
+export function outgoing(object: Sized): Branch {
+  return object.length === undefined ? fields(object.address) : elements(object.address);
+}
+
+const hidden = <span class="muted">hidden</span>;
+const nothing = <span class="keyword">null</span>;
+
+function fieldRow({ name, owner, type, literal, target }: Field): Row {
+  const label = <code title={owner && `Declared by ${owner}`}>{name}</code>;
+  if (target) return { label, object: target, below: outgoing(target) };
+  const value = (
+    <span class="object">
+      {literal === undefined ? hidden : <span class={literal === "null" ? "keyword" : "literal"}>{literal}</span>}
+      <span class="muted">{type === "object" ? literal !== "null" && "not in the dump" : shortClass(type)}</span>
+    </span>
+  );
+  return { label, value };
+}
+
+export function fields(at: Address): Branch {
+  return branch("object", at, (object) => [object.fields.map(fieldRow), object.fields.length]);
+}
+
+export function elements(at: Address): Branch {
+  return branch("elements", at, ({ elements, total }) =>
+    valuesHidden && elements.length === 0 && total > 0 ? [[{ value: hidden }], 1] : [elements.map(fieldRow), total],
+  );
+}
+
+function Key({ of }: { of: Sized | undefined }) {
+  return <span class="key">{of ? <ObjectName of={of} /> : nothing} →</span>;
+}
+
+export function members(at: Address): Branch {
+  return branch("members", at, ({ members, total, is_map }, from) => [
+    members.map(({ key, value }, i) => ({
+      label: is_map ? <Key of={key} /> : <code>[{number(from + i)}]</code>,
+      ...(value ? { object: value, below: outgoing(value) } : { value: nothing }),
+    })),
+    total,
+  ]);
+}
+
+export function incoming(at: Address): Branch {
+  return branch("referrers", at, ({ referrers, total }) => [
+    referrers.map((object) => ({
+      label: <code title={object.reference}>{shortReference(object.reference)}</code>,
+      object,
+      below: incoming(object.address),
+    })),
+    total,
+  ]);
+}

@@ -1,0 +1,28 @@
+import type * as heap from "./heap";
+import type { Area, GC, Incident, Page } from "./incident";
+
+/** What each question is answered with. */
+export interface Answers {
+  incident: Incident;
+  areas: { areas: Area[] };
+  evidence: { pages: Page[] };
+  gc: GC;
+  treemap: { tiles: heap.Tile[] };
+  top: heap.Level;
+  children: heap.Level;
+  histogram: { classes?: heap.HistogramRow[]; packages?: heap.HistogramRow[]; loaders?: heap.HistogramRow[]; total: number };
+  class: heap.ClassFacts;
+  object: heap.Inspection;
+  elements: { elements: heap.Field[]; total: number };
+  members: { members: { key?: heap.Sized; value: heap.Sized | null }[]; total: number; is_map: boolean };
+  referrers: { referrers: (heap.Sized & { reference: string; weak: boolean })[]; total: number };
+  paths: heap.Paths;
+  threads: { threads: heap.BriefThread[]; total: number };
+  thread: heap.Thread;
+  loaders: { loaders: heap.Loader[]; total: number; duplicate_classes: { class: string; copies: number }[] };
+}
+
+export type Question = keyof Answers;
+
+/** A saved report may have had to cut an answer's lists and texts. */
+export type Answer<Q extends Question> = Answers[Q] & { shortened?: boolean };

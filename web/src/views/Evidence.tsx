@@ -1,0 +1,23 @@
+import { useAnswer } from "../api";
+import { Await } from "../parts/Await";
+import { Blocks } from "../parts/Blocks";
+import { Card, Heading } from "../parts/Layout";
+
+export function Evidence() {
+  return (
+    <>
+      <Heading title="Logs and reports" about="What each file says, without judging it." />
+      <Await asked={useAnswer("evidence")} doing="Listing the facts">
+        {({ pages }) =>
+          pages.map((page, i) => (
+            <Card key={i} title={page.title}>
+              <div class="wide-labels">
+                <Blocks blocks={page.blocks} />
+              </div>
+            </Card>
+          ))
+        }
+      </Await>
+    </>
+  );
+}

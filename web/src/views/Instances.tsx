@@ -1,0 +1,74 @@
+import { liveBytes, saved, useAnswer } from "../api";
+import { bytes, number, plural } from "../format";
+import { Await } from "../parts/Await";
+import { Card, Heading, Share, Stats } from "../parts/Layout";
+import { ClassName, Crumbs, LinkTo, ObjectName, shortName } from "../parts/Names";
+import { PathList } from "../parts/PathList";
+import { type Column, Table } from "../parts/Table";
+import { href, type Route } from "../router";
+import type { ClassFacts, Sized } from "../types/heap";
+
+const columns: Column<Sized>[] = [
+  { title: "Object", look: "name", cell: (object) => <ObjectName of={object} /> },
+  { title: "Shallow", look: "number", cell: (object) => bytes(object.shallow) },
+  { title: "Retained", look: "number", cell: (object) => <Share part={object.retained} whole={liveBytes} /> },
+];
+
+function queryFor(name: string): string {
+  return href("query", { sql: `SELECT address, shallow, retained\nFROM objects\nWHERE class = '${name.replaceAll("'", "''")}'` });
+}
+
+function Facts({ facts }: { facts: ClassFacts }) {
+  const { class_object_of: name = "", loader, objects, largest, paths } = facts;
+  const sampled = paths.objects !== undefined && paths.objects < objects;
+  return (
+    <>
+      <Heading title={<ClassName name={name} />}>
+        <LinkTo view="object" at={facts.address} look="button">
+          Static fields
+        </LinkTo>
+        {!saved && (
+          <a class="button" href={queryFor(name)}>
+            Query the instances
+          </a>
+        )}
+      </Heading>
+      <Card>
+        <Stats
+          of={[
+            ["Live instances", number(objects)],
+            ["Their own bytes", bytes(facts.instance_bytes)],
+            [
+              "Loader",
+              <LinkTo key="loader" view="object" at={loader.address}>
+                {shortName(loader)}
+              </LinkTo>,
+            ],
+          ]}
+        />
+      </Card>
+      {facts.superclasses.length > 0 && (
+        <Crumbs label="Superclasses">
+          <span class="lead">Extends</span>
+          {facts.superclasses.map((above) => (
+            <LinkTo key={above.address} view="class" at={above.address}>
+              {above.class_object_of}
+            </LinkTo>
+          ))}
+        </Crumbs>
+      )}
+      <Card flush title="What keeps them alive" aside={sampled && `estimated from ${number(paths.objects ?? 0)} taken at random`}>
+        <PathList paths={paths} empty="It has no live instance." />
+      </Card>
+      {largest.length > 0 && (
+        <Card flush title={largest.length < objects ? `The ${largest.length} largest` : plural(objects, "instance")}>
+          <Table columns={columns} rows={largest} />
+        </Card>
+      )}
+    </>
+  );
+}
+
+export function Instances({ args: { at } }: Route) {
+  return <Await asked={useAnswer("class", { at })}>{(facts) => <Facts facts={facts} />}</Await>;
+}

@@ -1,0 +1,103 @@
+import { liveBytes, useAnswer } from "../api";
+import { bytes, matches, number, plural } from "../format";
+import { Await } from "../parts/Await";
+import { Card, Choices, Heading, Search, Share } from "../parts/Layout";
+import { ClassName, LinkTo, ObjectName, shortName } from "../parts/Names";
+import { type Column, Table } from "../parts/Table";
+import { href, type Route } from "../router";
+import type { Answer } from "../types/answers";
+import type { Loader } from "../types/heap";
+
+type Duplicate = Answer<"loaders">["duplicate_classes"][number];
+
+function loaderColumns(loaders: Loader[]): Column<Loader>[] {
+  const byAddress = new Map(loaders.map((loader) => [loader.address, loader]));
+  const parentOf = ({ parent }: Loader) => {
+    const known = byAddress.get(parent ?? "");
+    return (
+      <LinkTo view="object" at={parent ?? undefined}>
+        {known ? (known.name ?? shortName(known)) : parent}
+      </LinkTo>
+    );
+  };
+  return [
+    { title: "Loader", look: "name", cell: (loader) => <ObjectName of={loader} />, sortBy: (loader) => loader.class },
+    { title: "Parent", cell: parentOf },
+    {
+      title: "Classes",
+      look: "number",
+      cell: (loader) => <a href={href("histogram", { loader: loader.address })}>{number(loader.classes)}</a>,
+      sortBy: (loader) => loader.classes,
+    },
+    { title: "Instances", look: "number", cell: (loader) => number(loader.instances), sortBy: (loader) => loader.instances },
+    {
+      title: "Their bytes",
+      look: "number",
+      cell: (loader) => bytes(loader.instance_bytes),
+      sortBy: (loader) => loader.instance_bytes,
+    },
+    {
+      title: "Retained",
+      look: "number",
+      cell: (loader) => <Share part={loader.retained} whole={liveBytes} />,
+      sortBy: (loader) => loader.retained,
+    },
+  ];
+}
+
+const duplicateColumns: Column<Duplicate>[] = [
+  {
+    title: "Class",
+    look: "name",
+    cell: (duplicate) => (
+      <a href={href("histogram", { q: duplicate.class })}>
+        <ClassName name={duplicate.class} />
+      </a>
+    ),
+    sortBy: (duplicate) => duplicate.class,
+  },
+  { title: "Copies", look: "number", cell: (duplicate) => number(duplicate.copies), sortBy: (duplicate) => duplicate.copies },
+];
+
+function Lists({ answer: { loaders, total, duplicate_classes }, args }: { answer: Answer<"loaders">; args: Route["args"] }) {
+  const [search, duplicates] = [args.q ?? "", args.tab === "duplicates"];
+  return (
+    <Card flush>
+      <Choices
+        look="tabs"
+        label="Lists"
+        choices={[
+          [href("loaders"), plural(total, "loader"), !duplicates],
+          [
+            href("loaders", { tab: "duplicates" }),
+            `${plural(duplicate_classes.length, "class", "classes")} loaded more than once`,
+            duplicates,
+          ],
+        ]}
+      />
+      {duplicates ? (
+        <Table columns={duplicateColumns} rows={duplicate_classes.filter((one) => matches(one.class, search))} sorted="Copies" />
+      ) : (
+        <Table
+          columns={loaderColumns(loaders)}
+          rows={loaders.filter((loader) => matches(loader.class, search) || matches(loader.name, search))}
+          sorted="Classes"
+        />
+      )}
+    </Card>
+  );
+}
+
+export function Loaders({ args }: Route) {
+  return (
+    <>
+      <Heading
+        title="Class loaders"
+        about="A loader keeps all its classes in memory. Many copies of one class mean that old loaders live on."
+      >
+        <Search label="Filter by name" value={args.q ?? ""} />
+      </Heading>
+      <Await asked={useAnswer("loaders")}>{(answer) => <Lists answer={answer} args={args} />}</Await>
+    </>
+  );
+}

@@ -1,0 +1,108 @@
+import { bytes, number, percent, plural, shortClass } from "../format";
+import { AreaMap, areaName } from "../parts/AreaMap";
+import { Blocks, Facts } from "../parts/Blocks";
+import { Bar, Card } from "../parts/Layout";
+import { Arrow, Trail } from "../parts/Trail";
+import type { Holder } from "../types/heap";
+import type { Dump, Incident } from "../types/incident";
+
+function HolderPicture({ holder, live, blamed }: { holder: Holder; live: number; blamed: boolean }) {
+  const { inner } = holder;
+  const content = (inner ?? holder).contents?.[0];
+  const about = holder.shared > 0 || holder.inferred ? "about " : "";
+  const several = holder.scattered ? "held in different places" : "like it";
+  return (
+    <div class="holder">
+      <Trail steps={[...holder.path, ...(inner?.path ?? [])]} marked={holder.path.length - 1} look={blamed ? "alarm" : "plain"}>
+        {content && (
+          <li>
+            <Arrow kind="full of" look="dashed" />
+            <span class="box pile" title={content.class}>
+              <small>{plural(content.objects, "object")}</small>
+              <strong>{shortClass(content.class)}</strong>
+              <span>{bytes(content.retained)}</span>
+            </span>
+          </li>
+        )}
+      </Trail>
+      <p class={blamed ? "weight alarm" : "weight"}>
+        <Bar part={holder.retained} whole={live} />
+        <span>
+          <strong>{about + bytes(holder.retained)}</strong>, {percent(holder.retained, live)} of the live heap
+          {holder.similar > 1 && `, in ${number(holder.similar)} ${several}`}
+          {holder.links !== undefined && holder.links > 1 && `, in a chain of ${number(holder.links)}`}
+        </span>
+      </p>
+    </div>
+  );
+}
+
+function Holders({ dump, blamed }: { dump: Dump; blamed: boolean }) {
+  const [first, ...others] = dump.holders;
+  const picture = (holder: Holder, i: number) => (
+    <HolderPicture key={i} holder={holder} live={dump.live} blamed={blamed && holder === first} />
+  );
+  return (
+    <>
+      {dump.pin && (
+        <Card title="What keeps a class loader alive" aside={dump.file}>
+          <Trail steps={dump.pin} look="alarm" />
+        </Card>
+      )}
+      {first && (
+        <Card title={blamed ? "From the root to the holder" : "The largest holder in the heap"} aside={dump.file}>
+          {picture(first, 0)}
+        </Card>
+      )}
+      {others.length > 0 && <Card title="Other large holders">{others.map(picture)}</Card>}
+    </>
+  );
+}
+
+function heapNote({ live, limit }: Dump) {
+  if (!limit) return `${bytes(live)} live`;
+  return (
+    <>
+      <Bar part={live} whole={limit} /> {bytes(live)} live of about {bytes(limit)}
+    </>
+  );
+}
+
+export function Verdict({ incident }: { incident: Incident }) {
+  const { area, kind, confidence, dump, page } = incident;
+  const failed = area !== "none";
+  const facts = page.blocks.flatMap((block) => block.facts ?? []);
+  const fix = facts.findLastIndex((fact) => fact.label === "Fix");
+  const [evidence, advice] = [facts.slice(0, Math.max(fix, 0)), facts.slice(fix + 1)];
+  return (
+    <>
+      <header class="verdict">
+        <p class="chips">
+          <span class={failed ? "chip danger" : "chip good"}>
+            {failed ? (area === "unknown" ? "Area unknown" : areaName(area)) : "No failure"}
+          </span>
+          {failed && kind !== "unknown" && <span class="chip">{kind.replaceAll("-", " ")}</span>}
+          {failed && <span class="chip">{confidence} confidence</span>}
+        </p>
+        <h1>{incident.summary}</h1>
+      </header>
+      <div class="beside">
+        <div class="stack">
+          {evidence.length > 0 && (
+            <Card title="Evidence">
+              <Facts facts={evidence} />
+            </Card>
+          )}
+          <Card title={failed ? "Fix" : "Advice"}>
+            <p class="fix">{facts[fix]?.lines?.join(" ")}</p>
+            <Blocks blocks={[{ facts: advice }, ...page.blocks.filter((block) => !block.facts)]} />
+          </Card>
+        </div>
+        <Card title="Memory areas" aside={dump?.version && `Java ${dump.version}`}>
+          <AreaMap failed={area} notes={dump && { heap: heapNote(dump) }} compact />
+        </Card>
+      </div>
+      {dump && <Holders dump={dump} blamed={area === "heap" && incident.blames_holder} />}
+    </>
+  );
+}
