@@ -5,8 +5,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,6 +18,7 @@ func newHeap(streams Streams) *cobra.Command {
 	return newGroup("heap", "Dig into a heap dump",
 		newSummary(streams), newHistogram(streams), newDominators(streams), newSuspects(streams),
 		newPaths(streams), newObject(streams), newThreads(streams), newLoaders(streams),
+		newQuery(streams),
 	)
 }
 
@@ -131,14 +130,12 @@ func newLoaders(streams Streams) *cobra.Command {
 	}.build(streams)
 }
 
-// parseAddresses takes hexadecimal with or without 0x, as other tools print it.
-func parseAddresses(args []string) (addresses []heap.Address, err error) {
-	for _, arg := range args {
-		address, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(arg)), "0x"), 16, 64)
-		if err != nil {
-			return nil, fmt.Errorf("%q is not an address; write one as 0x7c0a41f28", arg)
+func parseAddresses(args []string) ([]heap.Address, error) {
+	addresses := make([]heap.Address, len(args))
+	for i, arg := range args {
+		if err := addresses[i].UnmarshalText([]byte(arg)); err != nil {
+			return nil, err
 		}
-		addresses = append(addresses, heap.Address(address))
 	}
 	return addresses, nil
 }

@@ -33,8 +33,8 @@ func (c heapCommand[T]) build(streams Streams) *cobra.Command {
 		c.Flags().BoolVar(&options.ShowValues, "show-values", false, "show the text of strings, which may be secret")
 	}
 	c.RunE = func(_ *cobra.Command, args []string) error {
-		if options.Top < 0 {
-			return fmt.Errorf("--top %d: use a positive number, or 0 for all", options.Top)
+		if err := checkTop(options.Top); err != nil {
+			return err
 		}
 		ask, err := c.parse(args[1:])
 		if err != nil {
@@ -55,6 +55,13 @@ func (c heapCommand[T]) build(streams Streams) *cobra.Command {
 		return out.write(answer)
 	}
 	return c.Command
+}
+
+func checkTop(top int) error {
+	if top < 0 {
+		return fmt.Errorf("--top %d: use a positive number, or 0 for all", top)
+	}
+	return nil
 }
 
 // always is the parse of a question that takes no arguments and cannot fail.

@@ -15,9 +15,11 @@ type recipe struct {
 	inner []string // fields with the collection or array that it wraps
 	size  []string // fields with a number, or an AtomicInteger or AtomicLong
 	count func(h *Heap, o Object) (int, bool)
+	nulls bool // each slot of the array that it wraps is an entry, null or not
 }
 
 func wraps(fields ...string) *recipe   { return &recipe{inner: fields} }
+func spans(field string) *recipe       { return &recipe{inner: []string{field}, nulls: true} }
 func counted(fields ...string) *recipe { return &recipe{size: fields} }
 
 const util = "java.util."
@@ -29,7 +31,7 @@ var collections = map[string]*recipe{
 
 	util + "ArrayDeque":                         wraps("elements"),
 	util + "ArrayList":                          counted("size"),
-	util + "Arrays$ArrayList":                   wraps("a"),
+	util + "Arrays$ArrayList":                   spans("a"),
 	util + "Collections$CheckedCollection":      wraps("c"),
 	util + "Collections$CheckedMap":             wraps("m"),
 	util + "Collections$SetFromMap":             wraps("m"),
@@ -42,7 +44,7 @@ var collections = map[string]*recipe{
 	util + "HashSet":                            wraps("map", "backingMap"),
 	util + "Hashtable":                          {inner: []string{"map"}, size: []string{"count", "size"}},
 	util + "IdentityHashMap":                    counted("size"),
-	util + "ImmutableCollections$ListN":         wraps("elements"),
+	util + "ImmutableCollections$ListN":         spans("elements"),
 	util + "ImmutableCollections$MapN":          counted("size"),
 	util + "ImmutableCollections$SetN":          counted("size"),
 	util + "LinkedList":                         counted("size"),
@@ -59,7 +61,7 @@ var collections = map[string]*recipe{
 	concurrent + "ConcurrentLinkedQueue":                        {count: countNodes},
 	concurrent + "ConcurrentSkipListMap":                        {count: countNodes},
 	concurrent + "ConcurrentSkipListSet":                        wraps("m"),
-	concurrent + "CopyOnWriteArrayList":                         wraps("array"),
+	concurrent + "CopyOnWriteArrayList":                         spans("array"),
 	concurrent + "CopyOnWriteArraySet":                          wraps("al"),
 	concurrent + "DelayQueue":                                   wraps("q"),
 	concurrent + "LinkedBlockingDeque":                          counted("count"),
@@ -145,7 +147,9 @@ func (h *Heap) Entries(o Object) (int, bool) {
 		if inner == None {
 			return h.number(h.firstField(o, recipe.size))
 		}
-		o = inner
+		if o = inner; recipe.nulls {
+			return int(h.KindOf(o).Length), true
+		}
 	}
 	return 0, false
 }
@@ -216,5 +220,8 @@ func countNodes(h *Heap, o Object) (entries int, complete bool) {
 		}
 		return true
 	})
+	if h.Follow(o, "head", "node", "value") != None { // up to JDK 9 a skip list's dummy node has a value
+		entries--
+	}
 	return entries, complete
 }

@@ -48,8 +48,7 @@ type Heap struct {
 	assumed    int // roots that stand in for lost ones
 
 	progress Progress
-	treeOnce sync.Once
-	tree     *graph.Tree
+	tables   *tables
 	readers  sync.Pool
 	readErr  firstError
 }
@@ -69,6 +68,7 @@ type Progress func(stage string, done, total int64)
 // Load reads a dump, whose file must stay open until the Heap is closed.
 func Load(dump *hprof.Dump, progress Progress) (*Heap, error) {
 	h := &Heap{Header: dump.Header, dump: dump, progress: progress}
+	h.tables = h.newTables()
 	h.readers.New = func() any { return h.newReader() }
 	if err := h.load(); err != nil {
 		h.Close()
@@ -138,24 +138,15 @@ func (h *Heap) Incomplete() bool {
 // AssumeAllLive makes roots of the objects that nothing refers to. It replaces
 // the Tree, so nothing else may be using the Heap.
 func (h *Heap) AssumeAllLive() {
-	if h.tree != nil {
-		h.tree.Free()
+	if h.HasTree() {
+		h.Tree().Free()
 	}
-	h.tree, h.treeOnce = nil, sync.Once{}
+	h.tables = h.newTables()
 	h.assumed += h.Graph.AdoptOrphans()
 }
 
 // AssumedRoots counts the roots that AssumeAllLive added.
 func (h *Heap) AssumedRoots() int { return h.assumed }
-
-// Tree returns the dominator tree, which the first call computes.
-func (h *Heap) Tree() *graph.Tree {
-	h.treeOnce.Do(func() {
-		h.progress("Finding what retains what", 0, 0)
-		h.tree = h.Graph.Dominators()
-	})
-	return h.tree
-}
 
 // Kinds describes the Graph's kinds. The first is that of None, and has no class.
 func (h *Heap) Kinds() []Kind { return h.kinds }

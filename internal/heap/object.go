@@ -1,11 +1,13 @@
 package heap
 
 import (
+	"fmt"
 	"iter"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"whyoom/internal/hprof"
 	"whyoom/internal/parallel"
@@ -50,6 +52,16 @@ func (a Address) String() string { return "0x" + strconv.FormatUint(uint64(a), 1
 
 // MarshalText makes an address a string in JSON, where a number would lose digits.
 func (a Address) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
+
+// UnmarshalText takes hexadecimal with or without 0x, as other tools print it.
+func (a *Address) UnmarshalText(text []byte) error {
+	address, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(string(text))), "0x"), 16, 64)
+	if err != nil {
+		return fmt.Errorf("%q is not an address; write one as 0x7c0a41f28", text)
+	}
+	*a = Address(address)
+	return nil
+}
 
 // Address returns the address of o. The boot loader's is 0.
 func (h *Heap) Address(o Object) (address Address) {

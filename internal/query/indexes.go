@@ -1,0 +1,100 @@
+package query
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"whyoom/internal/graph"
+	"whyoom/internal/heap"
+	"whyoom/internal/parallel"
+	"whyoom/internal/survey"
+)
+
+// indexes are what all queries on one heap share. Each is built at its first use.
+type indexes struct {
+	*heap.Heap
+	directory *heap.Directory
+	// isLive reports whether a root reaches an object. The tables have no others.
+	isLive    func() func(heap.Object) bool
+	instances func() map[*heap.Class][]heap.Object
+	classes   func() []*heap.Class           // in the order of their names
+	retained  func() map[heap.Address]uint64 // by class, as in the histogram
+}
+
+func newIndexes(h *heap.Heap) *indexes {
+	x := &indexes{Heap: h, directory: h.NewDirectory()}
+	x.isLive, x.instances = sync.OnceValue(x.findLive), sync.OnceValue(x.groupByClass)
+	x.classes = sync.OnceValue(func() []*heap.Class {
+		return slices.SortedStableFunc(slices.Values(h.Classes), func(a, b *heap.Class) int { return cmp.Compare(a.Name, b.Name) })
+	})
+	x.retained = sync.OnceValue(func() map[heap.Address]uint64 {
+		retained := map[heap.Address]uint64{}
+		for _, row := range survey.NewHistogram(h, survey.HistogramQuery{By: survey.ByClass}, survey.Options{}).Classes {
+			retained[*row.Address] = row.Retained
+		}
+		return retained
+	})
+	return x
+}
+
+// findLive does without the dominator tree, which takes longer, unless that is there already.
+func (x *indexes) findLive() func(heap.Object) bool {
+	if !x.HasTree() {
+		return x.Graph.Reachable(true).Has
+	}
+	positions := x.Positions()
+	return func(o heap.Object) bool { return positions[o] != graph.Top }
+}
+
+// named returns the classes of one name, among some that are in order.
+func named(classes []*heap.Class, name string) []*heap.Class {
+	from, _ := slices.BinarySearchFunc(classes, name, func(c *heap.Class, name string) int { return cmp.Compare(c.Name, name) })
+	to := from
+	for to < len(classes) && classes[to].Name == name {
+		to++
+	}
+	return classes[from:to]
+}
+
+// groupByClass sorts the live objects by counting. Within a class they stay in the order of the file.
+func (x *indexes) groupByClass() map[*heap.Class][]heap.Object {
+	classOf := make([]heap.Object, len(x.Kinds())) // by kind, as an index into Classes
+	for k, kind := range x.Kinds()[1:] {
+		classOf[k+1] = kind.Class.Object - x.Classes[0].Object
+	}
+	isLive, shares := x.isLive(), parallel.Workers()
+	next := make([][]int, shares) // by share and class: a count, and then where the next object goes
+	eachLive := func(do func(next *int, o heap.Object)) {
+		parallel.Each(shares, func(_, share int) {
+			size := x.Graph.Len()/shares + 1
+			for o := heap.Object(share * size); int(o) < min((share+1)*size, x.Graph.Len()); o++ {
+				if isLive(o) {
+					do(&next[share][classOf[x.Graph.Kind(o)]], o)
+				}
+			}
+		})
+	}
+	for share := range next {
+		next[share] = make([]int, len(x.Classes))
+	}
+	eachLive(func(count *int, _ heap.Object) { *count++ })
+
+	sorted, at := make([]heap.Object, x.Graph.Len()), 0
+	groups := make(map[*heap.Class][]heap.Object, len(x.Classes))
+	for i, class := range x.Classes {
+		from := at
+		for share := range next {
+			next[share][i], at = at, at+next[share][i]
+		}
+		groups[class] = sorted[from:at]
+	}
+	eachLive(func(next *int, o heap.Object) { sorted[*next], *next = o, *next+1 })
+	return groups
+}
+
+func (x *indexes) retainedBy(o heap.Object) uint64 { return x.Tree().Retained(x.Positions()[o]) }
+
+func (x *indexes) dominatorOf(o heap.Object) heap.Object {
+	return x.Tree().Node(x.Tree().Dominator(x.Positions()[o]))
+}

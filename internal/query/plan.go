@@ -1,0 +1,127 @@
+package query
+
+import (
+	"github.com/ncruces/go-sqlite3"
+)
+
+// A plan is how to read a table. SQLite asks for several, and runs the cheapest.
+type plan struct {
+	constraints []constraint // one for each value that the cursor will be given
+	order       role         // classRole, retainedRole or none
+	needsTree   bool
+}
+
+type constraint struct {
+	column *column
+	op     sqlite3.IndexConstraintOp
+}
+
+// classOperators are those by which a class's name can be tested once, and not for each instance.
+func classOperator(op sqlite3.IndexConstraintOp) string {
+	switch op {
+	case sqlite3.INDEX_CONSTRAINT_EQ:
+		return "="
+	case sqlite3.INDEX_CONSTRAINT_LIKE:
+		return "LIKE"
+	case sqlite3.INDEX_CONSTRAINT_GLOB:
+		return "GLOB"
+	case sqlite3.INDEX_CONSTRAINT_REGEXP:
+		return "REGEXP"
+	}
+	return ""
+}
+
+// A virtualTable is a table as SQLite sees it in one session.
+type virtualTable struct {
+	*table
+	session *session
+}
+
+func (s *session) addTable(t *table) error {
+	connect := func(conn *sqlite3.Conn, _, _, _ string, _ ...string) (virtualTable, error) {
+		s.used = append(s.used, t)
+		return virtualTable{t, s}, conn.DeclareVTab(t.declaration())
+	}
+	//lint:ignore SA1019 The method that replaces it needs Go 1.27.
+	return sqlite3.CreateModule(s.conn, t.name, nil, connect)
+}
+
+// The planner needs only the order of these guesses at how many subjects a way of reading leaves.
+const (
+	allObjects  = 1e7
+	someClasses = 1e5
+	oneClass    = 1e4
+	fewSubjects = 1e3
+	neighbours  = 10
+)
+
+// BestIndex takes the constraints that choose subjects, and all that compare an
+// address, which can be written in several ways.
+func (t virtualTable) BestIndex(info *sqlite3.IndexInfo) error {
+	var p plan
+	subjects := float64(allObjects)
+	if t.ofClasses || t.subjects != nil {
+		subjects = fewSubjects
+	}
+	for i, offered := range info.Constraint {
+		if !offered.Usable || offered.Column < 0 || info.Collation(i) != "BINARY" {
+			continue
+		}
+		c := constraint{&t.columns[offered.Column], offered.Op}
+		if leaves, useful := t.estimate(c); useful {
+			subjects, p.constraints = min(subjects, leaves), append(p.constraints, c)
+			info.ConstraintUsage[i] = sqlite3.IndexConstraintUsage{ArgvIndex: len(p.constraints), Omit: c.column.role != retainedRole}
+		}
+	}
+	for i, c := range t.columns {
+		p.needsTree = p.needsTree || info.ColumnsUsed>>i&1 == 1 && (c.role == retainedRole || c.role == dominatorRole)
+	}
+	if len(info.OrderBy) == 1 && info.OrderBy[0].Column >= 0 {
+		switch by := info.OrderBy[0]; t.columns[by.Column].role {
+		case classRole:
+			if !by.Desc && subjects > neighbours {
+				p.order = classRole
+			}
+		case retainedRole:
+			if by.Desc && subjects == allObjects {
+				p.order = retainedRole
+			}
+		}
+	}
+	info.OrderByConsumed = p.order != noRole
+	info.EstimatedCost, info.EstimatedRows = subjects, int64(subjects)
+	info.IdxNum, t.session.plans = len(t.session.plans), append(t.session.plans, p)
+	return nil
+}
+
+// estimate returns how many subjects a constraint leaves, and whether the cursor can apply it.
+func (t virtualTable) estimate(c constraint) (subjects float64, useful bool) {
+	equals := c.op == sqlite3.INDEX_CONSTRAINT_EQ
+	switch c.column.role {
+	case subjectRole:
+		return 1, equals
+	case dominatorRole:
+		return neighbours, equals || c.op == sqlite3.INDEX_CONSTRAINT_ISNULL
+	case targetRole:
+		return neighbours, equals
+	case fieldRole:
+		return someClasses, equals
+	case retainedRole:
+		return allObjects, c.op == sqlite3.INDEX_CONSTRAINT_GT || c.op == sqlite3.INDEX_CONSTRAINT_GE
+	case classRole:
+		if equals && t.ofClasses {
+			return 2 * neighbours, true
+		} else if equals {
+			return oneClass, true
+		}
+		return someClasses, classOperator(c.op) != ""
+	}
+	return allObjects, equals && c.column.object != nil
+}
+
+// Open starts a cursor.
+func (t virtualTable) Open() (sqlite3.VTabCursor, error) {
+	c := &cursor{virtualTable: t}
+	t.session.cursors = append(t.session.cursors, c)
+	return c, nil
+}

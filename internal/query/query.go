@@ -1,0 +1,106 @@
+// Package query answers read-only SQL about a heap. SQLite does the SQL, on
+// virtual tables that read the graph and the dump's file as they are asked.
+package query
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"whyoom/internal/heap"
+	"whyoom/internal/words"
+)
+
+// A DB is a heap as tables. It builds each index when a query first needs it,
+// and keeps it as long as the heap is open. It is safe for concurrent use.
+type DB struct{ indexes *indexes }
+
+// New returns the tables of a heap.
+func New(h *heap.Heap) *DB { return &DB{newIndexes(h)} }
+
+// Options limit a query.
+type Options struct {
+	Limit int // of rows; 0 means all
+	// HideValues makes it an error to use the text of a string or the value of a primitive.
+	HideValues bool
+}
+
+// A Result is a query's answer. Each cell is nil, an int64, a finite float64 or a string.
+type Result struct {
+	Columns []string `json:"columns"`
+	Rows    [][]any  `json:"rows"`
+	More    bool     `json:"more"` // the limit left rows out
+}
+
+// Run answers a query, or returns the context's error once that is done.
+func (db *DB) Run(ctx context.Context, sql string, options Options) (Result, error) {
+	rows := [][]any{}
+	result, err := db.Stream(ctx, sql, options, func(_ []string, row []any) error {
+		rows = append(rows, row)
+		return nil
+	})
+	result.Rows = rows
+	return result, err
+}
+
+// Stream is Run that hands on each row instead of keeping it.
+func (db *DB) Stream(ctx context.Context, sql string, options Options, use func(columns []string, row []any) error) (Result, error) {
+	result := Result{Rows: [][]any{}}
+	s := &session{indexes: db.indexes, ctx: ctx, hideValues: options.HideValues}
+	err := s.execute(sql, func(statement *sqlite3.Stmt) error {
+		for i := range statement.ColumnCount() {
+			result.Columns = append(result.Columns, statement.ColumnName(i))
+		}
+		for count := 0; statement.Step(); count++ {
+			if result.More = count == options.Limit && count > 0; result.More {
+				break
+			}
+			row := make([]any, len(result.Columns))
+			if err := statement.Columns(row...); err != nil {
+				return err
+			}
+			if err := use(result.Columns, plainCells(row)); err != nil {
+				return err
+			}
+		}
+		return statement.Err()
+	})
+	return result, err
+}
+
+// Check finds what is wrong with a query's text, and needs no heap.
+func Check(sql string) error {
+	return (&session{ctx: context.Background()}).execute(sql, func(*sqlite3.Stmt) error { return nil })
+}
+
+// plainCells replaces what JSON has no form for.
+func plainCells(row []any) []any {
+	for i, cell := range row {
+		switch cell := cell.(type) {
+		case []byte:
+			row[i] = fmt.Sprintf("x'%x'", cell)
+		case float64:
+			if math.IsInf(cell, 0) {
+				row[i] = strconv.FormatFloat(cell, 'g', -1, 64)
+			}
+		}
+	}
+	return row
+}
+
+// maxMemory is what SQLite may use to sort and group. It is given no file to spill into.
+const maxMemory = min(2<<30, math.MaxInt/4)
+
+// Why a query is refused.
+var (
+	ErrNotReadOnly = errors.New("only a SELECT is allowed: the tables are read-only")
+	ErrHidden      = errors.New("the text of strings and the values of primitives are hidden")
+)
+
+func tooLarge() error {
+	return fmt.Errorf("the query needs more than %s to sort or group; narrow it by class, or give ORDER BY a LIMIT", words.Bytes(maxMemory))
+}

@@ -1,0 +1,235 @@
+package query
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"whyoom/internal/graph"
+	"whyoom/internal/heap"
+)
+
+// A scan is a plan with the values of its constraints.
+type scan struct {
+	*session
+	*table
+	order   role
+	nothing bool // some constraint cannot be met
+	equal   []equality
+	// chosen are the classes whose names pass the constraints, in order, if narrowed.
+	chosen   []*heap.Class
+	narrowed bool
+	fields   []string
+	least    uint64 // retained size
+}
+
+// An equality wants a column to have one object.
+type equality struct {
+	*column
+	wanted heap.Object
+}
+
+func (t virtualTable) newScan(p plan, values []sqlite3.Value) (s *scan, err error) {
+	s = &scan{session: t.session, table: t.table, order: p.order}
+	if p.needsTree {
+		s.Tree() // which then also tells what is live
+	}
+	for i, c := range p.constraints {
+		switch value := values[i]; {
+		case c.op == sqlite3.INDEX_CONSTRAINT_ISNULL:
+			s.equal = append(s.equal, equality{c.column, heap.None})
+		case value.Type() == sqlite3.NULL:
+			s.nothing = true
+		case c.column.object != nil:
+			wanted := s.find(value)
+			s.equal, s.nothing = append(s.equal, equality{c.column, wanted}), s.nothing || wanted == heap.None
+		case c.column.role == fieldRole:
+			s.fields = append(s.fields, value.Text())
+		case c.column.role == retainedRole:
+			s.least = max(s.least, uint64(max(0, value.Int64())))
+		default:
+			if err := s.narrow(c.op, value.Text()); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return s, nil
+}
+
+// narrow keeps the classes whose names pass a test. SQLite is asked, so that patterns mean what they mean anywhere.
+func (s *scan) narrow(op sqlite3.IndexConstraintOp, operand string) error {
+	before := s.chosen
+	if !s.narrowed {
+		before, s.narrowed = s.classes(), true
+	}
+	if op == sqlite3.INDEX_CONSTRAINT_EQ {
+		s.chosen = named(before, operand)
+		return nil
+	}
+	test, _, err := s.conn.Prepare("SELECT ?1 " + classOperator(op) + " ?2")
+	if err != nil {
+		return err
+	}
+	defer test.Close()
+	s.chosen = nil
+	if err := test.BindText(2, operand); err != nil {
+		return err
+	}
+	for _, class := range before {
+		if err := test.BindText(1, class.Name); err != nil {
+			return err
+		}
+		if test.Step() && test.ColumnBool(0) {
+			s.chosen = append(s.chosen, class)
+		}
+		if err := test.Reset(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *scan) rows(yield func(row) bool) {
+	if s.nothing {
+		return
+	}
+	const checkEvery = 1 << 10
+	steps := 0
+	goOn := func() bool {
+		steps++
+		return steps%checkEvery != 0 || s.ctx.Err() == nil
+	}
+	offer := func(r row) bool { return goOn() && (!s.meets(r) || yield(r)) }
+	target, _ := s.wanted(targetRole)
+	for subject := range s.candidates() {
+		large := s.least == 0 || s.retainedBy(subject) >= s.least
+		if !goOn() || large && !s.table.rows(s.session, subject, target, offer) {
+			return
+		}
+	}
+}
+
+func (s *scan) meets(r row) bool {
+	for _, e := range s.equal {
+		if e.object(s.session, r) != e.wanted {
+			return false
+		}
+	}
+	for _, name := range s.fields {
+		if r.Name != name {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *scan) wanted(r role) (heap.Object, bool) {
+	if i := slices.IndexFunc(s.equal, func(e equality) bool { return e.role == r }); i >= 0 {
+		return s.equal[i].wanted, true
+	}
+	return heap.None, false
+}
+
+// candidates yields the subjects, by the way that has fewest.
+func (s *scan) candidates() iter.Seq[heap.Object] {
+	if subject, ok := s.wanted(subjectRole); ok {
+		return s.fitting(slices.Values([]heap.Object{subject}))
+	}
+	if dominator, ok := s.wanted(dominatorRole); ok {
+		return s.fitting(s.nodesAt(s.Branches().Of(s.Positions()[dominator])))
+	}
+	if target, ok := s.wanted(targetRole); ok {
+		return s.fitting(slices.Values(s.Backlinks().Of(target)))
+	}
+	switch {
+	case s.subjects != nil:
+		return s.subjects(s.session)
+	case s.order == retainedRole:
+		return s.largestFirst
+	case s.narrowed || s.has != nil || s.ofClasses || s.order == classRole:
+		return s.byClass
+	}
+	return func(yield func(heap.Object) bool) {
+		isLive := s.isLive()
+		for o := range heap.Object(s.Graph.Len()) {
+			if isLive(o) && !yield(o) {
+				return
+			}
+		}
+	}
+}
+
+// fitting leaves out the objects that byClass would not yield.
+func (s *scan) fitting(objects iter.Seq[heap.Object]) iter.Seq[heap.Object] {
+	return func(yield func(heap.Object) bool) {
+		for o := range objects {
+			class := s.ClassOf(o)
+			if s.ofClasses {
+				class = s.KindOf(o).Mirror
+			}
+			fits := class != nil && s.isLive()(o) && (s.has == nil || s.has(class)) && (!s.narrowed || len(named(s.chosen, class.Name)) > 0)
+			if fits && !yield(o) {
+				return
+			}
+		}
+	}
+}
+
+func (s *scan) byClass(yield func(heap.Object) bool) {
+	classes := s.chosen
+	if !s.narrowed {
+		classes = s.classes()
+	}
+	for _, class := range classes {
+		var subjects []heap.Object
+		if s.ofClasses && s.isLive()(class.Object) {
+			subjects = []heap.Object{class.Object}
+		} else if !s.ofClasses && (s.has == nil || s.has(class)) && s.hasFields(class) {
+			subjects = s.instances()[class]
+		}
+		for _, o := range subjects {
+			if !yield(o) {
+				return
+			}
+		}
+	}
+}
+
+func (s *scan) hasFields(class *heap.Class) bool {
+	has := len(s.fields) == 0
+	class.EachField(s.Header.IDSize, func(_ *heap.Class, field heap.Field, _ int) { has = has || field.Name == s.fields[0] })
+	return has
+}
+
+// largestFirst sorts one band of sizes at a time, since a query seldom wants more than the first.
+func (s *scan) largestFirst(yield func(heap.Object) bool) {
+	tree := s.Tree()
+	for above := uint64(math.MaxUint64); above > s.least; {
+		floor := min(above, tree.Retained(graph.Top)) / 32
+		var band []graph.Pos
+		for p := range tree.Retaining(floor) {
+			if tree.Retained(p) < above {
+				band = append(band, p)
+			}
+		}
+		slices.SortFunc(band, tree.CompareRetained)
+		for o := range s.nodesAt(band) {
+			if !yield(o) {
+				return
+			}
+		}
+		above = floor
+	}
+}
+
+func (s *scan) nodesAt(positions []graph.Pos) iter.Seq[heap.Object] {
+	return func(yield func(heap.Object) bool) {
+		for _, p := range positions {
+			if !yield(s.Tree().Node(p)) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,133 @@
+package query
+
+import (
+	"iter"
+	"strings"
+
+	"whyoom/internal/heap"
+)
+
+// A table has rows about objects, its subjects. Constraints choose the
+// subjects, so that a query never makes the rows of the others.
+type table struct {
+	name, about string
+	columns     []column
+	// has says which classes' instances have rows. nil means all.
+	has func(*heap.Class) bool
+	// ofClasses says that the subjects are the class objects, which a class's name then chooses.
+	ofClasses bool
+	// subjects replaces the choice by class, in a table of few.
+	subjects func(*session) iter.Seq[heap.Object]
+	// rows makes a subject's rows, and returns false once yield has. If the
+	// query wants only those with one target, it may leave the others out.
+	rows func(s *session, subject, target heap.Object, yield func(row) bool) bool
+}
+
+// A row has what any table's columns are made from.
+type row struct {
+	subject heap.Object
+	number  int // among its subject's rows
+	heap.Value
+	key    heap.Object
+	via    heap.Via
+	depth  int
+	class  *heap.Class
+	thread *heap.Thread
+}
+
+// A column has either a value or an object, which shows as its address.
+type column struct {
+	name   string
+	kind   string // the type in SQL
+	value  func(*session, row) any
+	object func(*session, row) heap.Object
+	role   role
+	hidden bool // from SELECT *
+}
+
+// A role is the way in which a constraint on a column can choose the subjects.
+type role int
+
+const (
+	noRole        role = iota
+	subjectRole        // it is the subject
+	dominatorRole      // the subjects are its children
+	targetRole         // the subjects are its referrers
+	classRole          // it names the subjects' class
+	fieldRole          // the subjects' class has a field of that name
+	retainedRole       // the subjects can come largest first
+)
+
+func text(name string, value func(*session, row) any) column {
+	return column{name: name, kind: "TEXT", value: value}
+}
+
+func integer(name string, value func(*session, row) any) column {
+	return column{name: name, kind: "INTEGER", value: value}
+}
+
+// address has no type, so that SQLite passes on a number such as 0x7c0a41f28 unchanged.
+func address(name string, object func(*session, row) heap.Object) column {
+	return column{name: name, object: object}
+}
+
+func (c column) as(r role) column {
+	c.role = r
+	return c
+}
+
+func (c column) hide() column {
+	c.hidden = true
+	return c
+}
+
+// A Table describes a table, for help texts.
+type Table struct {
+	Name    string   `json:"name"`
+	About   string   `json:"about"`
+	Columns []string `json:"columns"`
+}
+
+func (t Table) String() string { return t.Name + "(" + strings.Join(t.Columns, ", ") + ")" }
+
+// Tables describes the tables.
+func Tables() (described []Table) {
+	for _, t := range tables() {
+		described = append(described, t.describe())
+	}
+	return described
+}
+
+func (t *table) describe() Table {
+	described := Table{Name: t.name, About: t.about}
+	for _, c := range t.columns {
+		described.Columns = append(described.Columns, c.name)
+	}
+	return described
+}
+
+func (t *table) declaration() string {
+	var columns []string
+	for _, c := range t.columns {
+		declared := `"` + c.name + `" ` + c.kind
+		if c.hidden {
+			declared += " HIDDEN"
+		}
+		columns = append(columns, declared)
+	}
+	return "CREATE TABLE x(" + strings.Join(columns, ", ") + ")"
+}
+
+// Guide lists the tables and the functions, for a person or a program that is about to write a query.
+func Guide() string {
+	var b strings.Builder
+	b.WriteString("Tables, of the live objects only. An address is text, as in '0x7c0a41f28'.\n")
+	for _, t := range Tables() {
+		b.WriteString("  " + t.String() + "\n      " + t.About + "\n")
+	}
+	b.WriteString("Functions, besides SQLite's own and REGEXP:\n")
+	for _, f := range functions() {
+		b.WriteString("  " + f.name + "(" + strings.Join(f.parameters, ", ") + ")\n      " + f.about + "\n")
+	}
+	return b.String()
+}

@@ -1,0 +1,173 @@
+package query
+
+import (
+	"slices"
+
+	"whyoom/internal/heap"
+	"whyoom/internal/hprof"
+)
+
+func tables() []*table {
+	return []*table{
+		objectsTable(), fieldsTable(), refsTable(), entriesTable(), elementsTable(), stringsTable(),
+		classesTable(), supertypesTable(), staticsTable(), threadsTable(), framesTable(), localsTable(), rootsTable(),
+	}
+}
+
+func subjectColumn(name string) column {
+	return address(name, func(_ *session, r row) heap.Object { return r.subject }).as(subjectRole)
+}
+
+func classColumn() column {
+	return text("class", func(s *session, r row) any { return s.className(r.subject) }).as(classRole)
+}
+
+func targetColumn(name string) column {
+	return address(name, func(_ *session, r row) heap.Object { return r.Target })
+}
+
+func fieldColumn() column {
+	return text("field", func(_ *session, r row) any { return orNull(r.Name) })
+}
+func typeColumn() column { return text("type", func(_ *session, r row) any { return r.Type.String() }) }
+func positionColumn() column {
+	return integer("position", func(_ *session, r row) any { return r.number })
+}
+
+func ownerColumn() column {
+	return text("owner", func(_ *session, r row) any {
+		if r.Owner == nil {
+			return nil
+		}
+		return r.Owner.Name
+	})
+}
+
+func valueColumn() column {
+	return column{name: "value", value: func(s *session, r row) any { return s.primitive(r.Value) }}
+}
+
+func oneRow(_ *session, subject, _ heap.Object, yield func(row) bool) bool {
+	return yield(row{subject: subject})
+}
+
+func objectsTable() *table {
+	return &table{
+		name: "objects", about: "Each object. SELECT * leaves out length, of an array, and entries, of a collection.",
+		columns: []column{
+			subjectColumn("address"), classColumn(),
+			integer("shallow", func(s *session, r row) any { return s.Graph.Size(r.subject) }),
+			integer("retained", func(s *session, r row) any { return s.retainedBy(r.subject) }).as(retainedRole),
+			address("dominator", func(s *session, r row) heap.Object { return s.dominatorOf(r.subject) }).as(dominatorRole),
+			integer("length", func(s *session, r row) any { return s.length(r.subject) }).hide(),
+			integer("entries", func(s *session, r row) any { return s.entries(r.subject) }).hide(),
+		},
+		rows: oneRow,
+	}
+}
+
+func fieldsTable() *table {
+	return &table{
+		name: "fields", about: "Each field of each instance. A primitive has a value, and a reference a target.",
+		columns: []column{
+			subjectColumn("address"), classColumn(), ownerColumn(), fieldColumn().as(fieldRole), typeColumn(),
+			valueColumn(), targetColumn("target").as(targetRole),
+		},
+		has: func(c *heap.Class) bool { return !c.IsArray() },
+		rows: func(s *session, o, target heap.Object, yield func(row) bool) bool {
+			return s.KindOf(o).Mirror != nil || fieldRows(s, o, target, yield)
+		},
+	}
+}
+
+func fieldRows(s *session, o, _ heap.Object, yield func(row) bool) bool {
+	for i, value := range s.Fields(o) {
+		if !yield(row{subject: o, number: i, Value: value}) {
+			return false
+		}
+	}
+	return true
+}
+
+func elementsTable() *table {
+	return &table{
+		name: "elements", about: "Each element of each array.",
+		columns: []column{subjectColumn("address"), classColumn(), positionColumn(), valueColumn(), targetColumn("target").as(targetRole)},
+		has:     (*heap.Class).IsArray, rows: elementRows,
+	}
+}
+
+func elementRows(s *session, array, target heap.Object, yield func(row) bool) bool {
+	if places := s.placesIn(array, target); places != nil {
+		from, _ := slices.BinarySearch(places, uint64(target)<<32)
+		for ; from < len(places) && heap.Object(places[from]>>32) == target; from++ {
+			element := heap.Value{Field: heap.Field{Type: hprof.Object}, Target: target}
+			if !yield(row{subject: array, number: int(uint32(places[from])), Value: element}) {
+				return false
+			}
+		}
+		return true
+	}
+	for i, element := range s.Elements(array) {
+		if (target == heap.None || element.Target == target) && !yield(row{subject: array, number: i, Value: element}) {
+			return false
+		}
+	}
+	return true
+}
+
+// placesIn returns a long array's elements, each above its index in one word, in order. A join may look
+// for every element in turn, which without this takes quadratic time. It is nil the first time.
+func (s *session) placesIn(array, target heap.Object) []uint64 {
+	const long = 256
+	if target == heap.None || s.KindOf(array).Length < long {
+		return nil
+	}
+	places, again := s.places[array]
+	if again && places == nil {
+		for i, element := range s.Elements(array) {
+			if element.Target != heap.None {
+				places = append(places, uint64(element.Target)<<32|uint64(i))
+			}
+		}
+		slices.Sort(places)
+	}
+	if s.places == nil {
+		s.places = map[heap.Object][]uint64{}
+	}
+	s.places[array] = places
+	return places
+}
+
+func entriesTable() *table {
+	return &table{
+		name: "entries", about: "Each entry of each of the JDK's collections. Only a map's have a key.",
+		columns: []column{
+			subjectColumn("address"), classColumn(), positionColumn(),
+			address("key", func(_ *session, r row) heap.Object { return r.key }), targetColumn("value"),
+		},
+		has: (*heap.Class).HasMembers,
+		rows: func(s *session, o, _ heap.Object, yield func(row) bool) bool {
+			position := 0
+			for member := range s.Members(o) {
+				if !yield(row{subject: o, number: position, key: member.Key, Value: heap.Value{Target: member.Value}}) {
+					return false
+				}
+				position++
+			}
+			return true
+		},
+	}
+}
+
+func stringsTable() *table {
+	return &table{
+		name: "strings", about: "Each String.",
+		columns: []column{
+			subjectColumn("address"),
+			integer("length", func(s *session, r row) any { return s.length(r.subject) }),
+			text("text", func(s *session, r row) any { return s.text(r.subject) }),
+		},
+		has: func(c *heap.Class) bool { return c.Name == heap.StringClass }, rows: oneRow,
+	}
+}
