@@ -12,13 +12,14 @@ import (
 	"whyoom/internal/hprof"
 	"whyoom/internal/report"
 	"whyoom/internal/survey"
+	"whyoom/internal/waste"
 )
 
 func newHeap(streams Streams) *cobra.Command {
 	return newGroup("heap", "Dig into a heap dump",
 		newSummary(streams), newHistogram(streams), newDominators(streams), newSuspects(streams),
 		newPaths(streams), newObject(streams), newThreads(streams), newLoaders(streams),
-		newQuery(streams),
+		newWaste(streams), newQuery(streams),
 	)
 }
 
@@ -128,6 +129,15 @@ func newLoaders(streams Streams) *cobra.Command {
 		Command: &cobra.Command{Use: "loaders DUMP", Short: "Class loaders, and classes loaded more than once", Args: takes(1, 1)},
 		top:     25, parse: always(survey.NewLoaders), view: report.Loaders,
 	}.build(streams)
+}
+
+func newWaste(streams Streams) *cobra.Command {
+	command := &cobra.Command{
+		Use: "waste DUMP", Short: "Memory that could be saved, and the fields responsible", Args: takes(1, 1),
+		Long: "Finds duplicate strings and arrays, constant arrays, empty and sparse collections, and boxing. It also\n" +
+			"counts what only soft, weak, finalizer and phantom references keep, and the unreachable objects.",
+	}
+	return heapCommand[waste.Waste]{Command: command, top: 5, values: true, parse: always(waste.Find), view: report.Waste}.build(streams)
 }
 
 func parseAddresses(args []string) ([]heap.Address, error) {

@@ -155,13 +155,15 @@ func (h *Heap) Entries(o Object) (int, bool) {
 }
 
 // firstField returns the field with the first of the names that o has.
-func (h *Heap) firstField(o Object, names []string) Value {
-	for _, name := range names {
-		if v := h.Field(o, name); v.Type != 0 {
-			return v
-		}
+func (h *Heap) firstField(o Object, names []string) (found Value) {
+	if len(names) > 0 {
+		h.eachValue(o, func(v Value) {
+			if i := slices.Index(names, v.Name); i >= 0 {
+				found, names = v, names[:i+1]
+			}
+		})
 	}
-	return Value{}
+	return found
 }
 
 func (values Values) first(names []string) Value {

@@ -129,6 +129,9 @@ func mergeDamage(between, inside []hprof.Damage) []hprof.Damage {
 // Close frees the Heap's memory. Its Graph and Tree must not be used afterwards.
 func (h *Heap) Close() { h.arena.Close() }
 
+// Arena is for arrays that are to last as long as the Heap.
+func (h *Heap) Arena() *mem.Arena { return &h.arena }
+
 // Incomplete reports whether records were lost. Roots may be among them, so
 // objects that nothing refers to then count as roots.
 func (h *Heap) Incomplete() bool {

@@ -100,20 +100,16 @@ func (h *Heap) listArray(array Object, size int, yield func(Member) bool) bool {
 	return true
 }
 
-func (h *Heap) slotsOf(o Object) Object {
-	return h.firstField(o, []string{"elementData", "elements", "items", "queue", "table", "array"}).Target
-}
-
 func listSlots(h *Heap, o Object, yield func(Member) bool) bool {
 	size, _ := h.Entries(o)
-	return h.listArray(h.slotsOf(o), size, yield)
+	return h.listArray(h.Slots(o), size, yield)
 }
 
 // listRing yields the slots in use from the head to the array's end, and then those before the head.
 func listRing(h *Heap, o Object, yield func(Member) bool) bool {
 	head := int(h.firstField(o, []string{"head", "takeIndex"}).Int())
 	for _, wrapped := range []bool{false, true} {
-		for i, element := range h.Elements(h.slotsOf(o)) {
+		for i, element := range h.Elements(h.Slots(o)) {
 			if i < head == wrapped && element.Bits != 0 && !yield(Member{Value: element.Target}) {
 				return false
 			}
@@ -124,7 +120,7 @@ func listRing(h *Heap, o Object, yield func(Member) bool) bool {
 
 func listPairs(h *Heap, o Object, yield func(Member) bool) bool {
 	var key Value
-	for i, element := range h.Elements(h.slotsOf(o)) {
+	for i, element := range h.Elements(h.Slots(o)) {
 		if i%2 == 0 {
 			key = element
 		} else if key.Bits != 0 && !yield(Member{key.Target, element.Target}) {

@@ -51,7 +51,7 @@ func (p *packer) size(kind Kind) uint64 {
 			size += uint64(static.Type.Size(p.ReferenceSize))
 		}
 	case kind.Elem != 0:
-		size = uint64(p.arrayBase) + uint64(kind.Length)*uint64(kind.Elem.Size(p.ReferenceSize))
+		return p.ArraySize(kind.Elem, int(kind.Length))
 	default:
 		// Length counts bytes here, and only for a record that its class does not describe.
 		size = uint64(p.place(kind.Class).size) + uint64(kind.Length)

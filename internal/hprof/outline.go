@@ -15,6 +15,8 @@ type Header struct {
 	Version string // "1.0.2"
 	IDSize  int
 	Time    time.Time
+	// Redacted says that whyoom has blanked the contents.
+	Redacted bool
 }
 
 // A Dump is one heap dump in a file.
@@ -57,9 +59,10 @@ func (o *outliner) readHeader() error {
 		return fmt.Errorf("its header gives identifiers %d bytes, not 4 or 8", idSize)
 	}
 	millis := int64(binary.BigEndian.Uint64(rest[5:]))
-	o.header = Header{"1.0." + string(version), int(idSize), time.UnixMilli(millis).UTC()}
+	o.header = Header{Version: "1.0." + string(version), IDSize: int(idSize), Time: time.UnixMilli(millis).UTC()}
 	o.idSize, o.other = int(idSize), nil
 	o.skip(int64(size))
+	o.header.Redacted = o.atRedactedMark()
 	return nil
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
-	"whyoom/internal/parallel"
 	"whyoom/internal/survey"
 )
 
@@ -57,39 +56,22 @@ func named(classes []*heap.Class, name string) []*heap.Class {
 	return classes[from:to]
 }
 
-// groupByClass sorts the live objects by counting. Within a class they stay in the order of the file.
+// groupByClass keeps the order of the file within each class.
 func (x *indexes) groupByClass() map[*heap.Class][]heap.Object {
-	classOf := make([]heap.Object, len(x.Kinds())) // by kind, as an index into Classes
+	classOf := make([]int, len(x.Kinds())) // by kind, as an index into Classes
 	for k, kind := range x.Kinds()[1:] {
-		classOf[k+1] = kind.Class.Object - x.Classes[0].Object
+		classOf[k+1] = int(kind.Class.Object - x.Classes[0].Object)
 	}
-	isLive, shares := x.isLive(), parallel.Workers()
-	next := make([][]int, shares) // by share and class: a count, and then where the next object goes
-	eachLive := func(do func(next *int, o heap.Object)) {
-		parallel.Each(shares, func(_, share int) {
-			size := x.Graph.Len()/shares + 1
-			for o := heap.Object(share * size); int(o) < min((share+1)*size, x.Graph.Len()); o++ {
-				if isLive(o) {
-					do(&next[share][classOf[x.Graph.Kind(o)]], o)
-				}
-			}
-		})
-	}
-	for share := range next {
-		next[share] = make([]int, len(x.Classes))
-	}
-	eachLive(func(count *int, _ heap.Object) { *count++ })
-
-	sorted, at := make([]heap.Object, x.Graph.Len()), 0
-	groups := make(map[*heap.Class][]heap.Object, len(x.Classes))
-	for i, class := range x.Classes {
-		from := at
-		for share := range next {
-			next[share][i], at = at, at+next[share][i]
+	isLive, groups := x.isLive(), make(map[*heap.Class][]heap.Object, len(x.Classes))
+	bucketOf := func(o heap.Object) int {
+		if !isLive(o) {
+			return -1
 		}
-		groups[class] = sorted[from:at]
+		return classOf[x.Graph.Kind(o)]
 	}
-	eachLive(func(next *int, o heap.Object) { sorted[*next], *next = o, *next+1 })
+	for i, instances := range graph.Partition(x.Graph, x.Arena(), len(x.Classes), bucketOf, func(o heap.Object) heap.Object { return o }) {
+		groups[x.Classes[i]] = instances
+	}
 	return groups
 }
 

@@ -17,7 +17,8 @@ func OnJDKs(t *testing.T, source string, versions []int, test func(t *testing.T,
 		t.Run(strconv.Itoa(version), func(t *testing.T) {
 			t.Parallel()
 			folder := t.TempDir()
-			testenv.FindJDK(t, version).Run("java", "-Xmx256m", "-cp", classes, main, folder)
+			// So large a young generation is never collected unasked, which would clear references and garbage.
+			testenv.FindJDK(t, version).Run("java", "-Xmx512m", "-Xmn256m", "-XX:+UseSerialGC", "-cp", classes, main, folder)
 			test(t, version, folder)
 		})
 	}

@@ -1,0 +1,44 @@
+package heap
+
+import (
+	"math/bits"
+	"strings"
+
+	"whyoom/internal/hprof"
+)
+
+// ArraySize returns the shallow size of an array.
+func (l Layout) ArraySize(elem hprof.Type, length int) uint64 {
+	return roundUp(uint64(l.arrayBase)+uint64(length)*uint64(elem.Size(l.ReferenceSize)), uint64(l.Alignment))
+}
+
+// Wraps reports whether o is a collection whose entries are in another one.
+func (h *Heap) Wraps(o Object) bool {
+	recipe := recipeOf(h.ClassOf(o))
+	return recipe != nil && recipe.inner != nil && h.ClassOf(h.firstField(o, recipe.inner).Target).IsCollection()
+}
+
+// SlotsNeeded returns, for one of the JDK's collections that grow an array, how long that must be for a number of entries. Else it is nil.
+func (c *Class) SlotsNeeded() func(entries int) int {
+	powerOfTwo := func(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
+	for ; c != nil; c = c.Super {
+		switch strings.TrimPrefix(strings.TrimPrefix(c.Name, concurrent), util) {
+		case "ArrayList", "Vector", "PriorityQueue", "PriorityBlockingQueue", "ArrayBlockingQueue":
+			return func(entries int) int { return entries }
+		case "ArrayDeque":
+			return func(entries int) int { return entries + 1 }
+		case "Hashtable":
+			return func(entries int) int { return (4*entries + 2) / 3 }
+		case "HashMap", "WeakHashMap", "ConcurrentHashMap":
+			return func(entries int) int { return powerOfTwo((4*entries + 2) / 3) }
+		case "IdentityHashMap":
+			return func(entries int) int { return 2 * powerOfTwo(max(4, (3*entries+1)/2)) }
+		}
+	}
+	return nil
+}
+
+// Slots returns the array in which one of the JDK's collections keeps its entries, or None.
+func (h *Heap) Slots(o Object) Object {
+	return h.firstField(o, []string{"elementData", "elements", "items", "queue", "table", "array"}).Target
+}

@@ -1,0 +1,123 @@
+package ownership
+
+import (
+	"sync"
+
+	"whyoom/internal/heap"
+	"whyoom/internal/hprof"
+	"whyoom/internal/mem"
+	"whyoom/internal/trail"
+)
+
+// A fieldMap says which field each edge of an instance stands for. The graph
+// has no edge for a null, so the file is read for which fields are null.
+type fieldMap struct {
+	shapes []shape // by kind
+	// present has a bit for each field that is not null. For a shape with more fields, it has where the bits start in wide.
+	present, wide []uint32
+
+	sources                                                  []source
+	sourceIDs                                                map[Link]sourceID
+	elementSource, referentSource, classSource, loaderSource sourceID
+}
+
+type sourceID uint32
+
+// A shape is what the objects of a kind refer by.
+type shape struct {
+	fields   []sourceID // in the order of the edges, without a Reference's referent
+	offsets  []int      // of those fields in a record
+	strength Strength   // of a Reference
+	mirror   *heap.Class
+	isArray  bool
+	isThread bool // its locals are edges too
+}
+
+const wordBits = 32
+
+// isComplete reports whether so many edges can only mean that no field is null.
+func (s *shape) isComplete(edges int) bool { return edges == len(s.fields) && !s.isThread }
+
+func newFieldMap(h *heap.Heap, arena *mem.Arena) *fieldMap {
+	m := &fieldMap{shapes: make([]shape, len(h.Kinds())), present: mem.Make[uint32](arena, h.Graph.Len()), sourceIDs: map[Link]sourceID{}}
+	m.elementSource, m.classSource, m.loaderSource = m.source(Link{Via: heap.ViaElement}, nil), m.root("class"), m.root("class loader")
+	m.referentSource = m.source(Link{Via: trail.ViaEntry}, nil)
+	for k, kind := range h.Kinds()[1:] {
+		m.shapes[k+1] = m.shapeOf(h, kind, h.Graph.Kinds[k+1].WeakFirst)
+	}
+	var wideLock sync.Mutex
+	h.EachRecord(func(o heap.Object) bool {
+		shape := &m.shapes[h.Graph.Kind(o)]
+		if len(shape.fields) == 0 {
+			return false
+		}
+		edges := len(h.Graph.Edges(o))
+		if shape.strength != "" {
+			edges--
+		}
+		return edges > 0 && !shape.isComplete(edges)
+	}, func(_ int, o heap.Object, s *hprof.Scanner) {
+		offsets, record := m.shapes[h.Graph.Kind(o)].offsets, s.Fields()
+		if len(offsets) <= wordBits {
+			m.present[o] = presentBits(record, offsets, h.Header.IDSize)
+			return
+		}
+		wideLock.Lock()
+		defer wideLock.Unlock()
+		m.present[o] = uint32(len(m.wide))
+		for from := 0; from < len(offsets); from += wordBits {
+			m.wide = append(m.wide, presentBits(record, offsets[from:min(from+wordBits, len(offsets))], h.Header.IDSize))
+		}
+	})
+	return m
+}
+
+func presentBits(record []byte, offsets []int, idSize int) (bits uint32) {
+	for i, offset := range offsets {
+		if offset+idSize <= len(record) && hprof.DecodeID(record[offset:], idSize) != 0 {
+			bits |= 1 << i
+		}
+	}
+	return bits
+}
+
+func (m *fieldMap) isPresent(o heap.Object, shape *shape, field int) bool {
+	bits := m.present[o]
+	if len(shape.fields) > wordBits {
+		at := int(bits) + field/wordBits
+		if at >= len(m.wide) { // the file could not be read
+			return true
+		}
+		bits = m.wide[at]
+	}
+	return bits>>(field%wordBits)&1 == 1
+}
+
+func (m *fieldMap) shapeOf(h *heap.Heap, kind heap.Kind, isReference bool) shape {
+	s := shape{mirror: kind.Mirror, isArray: kind.Elem != 0}
+	if s.mirror != nil || s.isArray {
+		return s
+	}
+	if s.isThread = kind.Class.Extends(heap.ThreadClass); isReference {
+		s.strength = strengthOf(kind.Class)
+	}
+	kind.Class.EachField(h.Header.IDSize, func(owner *heap.Class, field heap.Field, offset int) {
+		if field.Type == hprof.Object && !(heap.Value{Field: field, Owner: owner}).IsReferent() {
+			s.fields, s.offsets = append(s.fields, m.source(Link{heap.ViaField, owner.Name, field.Name}, owner)), append(s.offsets, offset)
+		}
+	})
+	return s
+}
+
+func (m *fieldMap) root(kind string) sourceID {
+	return m.source(Link{Via: trail.ViaRoot, Name: kind}, nil)
+}
+
+func (m *fieldMap) source(link Link, owner *heap.Class) sourceID {
+	id, known := m.sourceIDs[link]
+	if !known {
+		id = sourceID(len(m.sources))
+		m.sourceIDs[link], m.sources = id, append(m.sources, source{link, owner})
+	}
+	return id
+}

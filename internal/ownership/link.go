@@ -1,0 +1,84 @@
+package ownership
+
+import (
+	"strings"
+
+	"whyoom/internal/heap"
+	"whyoom/internal/origin"
+	"whyoom/internal/trail"
+)
+
+// A Link is a place in the program that refers to objects. It is the same in every dump of that program.
+type Link struct {
+	Via   heap.Via `json:"via"`
+	Owner string   `json:"owner,omitempty"` // the class with the field or the method
+	Name  string   `json:"name,omitempty"`  // of the field, of a local's method, or of a kind of root
+}
+
+// Starts reports whether paths begin at l.
+func (l Link) Starts() bool {
+	return l.Via == heap.ViaStatic || l.Via == heap.ViaLocal || l.Via == trail.ViaRoot
+}
+
+// IsPlatform reports whether l is not in the code of the application or of a library.
+func (l Link) IsPlatform() bool { return l.Owner == "" || origin.IsPlatform(l.Owner) }
+
+// String says where l is: "field com.example.Cart.items".
+func (l Link) String() string {
+	switch {
+	case l.Via == heap.ViaLocal && l.Owner != "":
+		return "local variable in " + l.Owner + "." + l.Name
+	case l.Via == heap.ViaStatic && l.Name == "<resolved_references>":
+		return "constants of " + l.Owner
+	}
+	return trail.Step{Via: l.Via, Owner: l.Owner, Field: l.Name, Root: l.Name}.Reference()
+}
+
+// A Step is how an object is reached from the one before it.
+type Step struct {
+	// Link is the same for all entries of collections and elements of arrays.
+	Link
+	// Part says that the object is only a piece of the one before: a collection's table or node, or a string's array.
+	Part  bool
+	Class *heap.Class
+	Size  uint64 // of the object, unless that is an array or a class
+}
+
+// A source is a link, and what is known of the class that has it.
+type source struct {
+	Link
+	owner *heap.Class
+}
+
+func (s *search) step(from source, kind heap.Kind) Step {
+	step := Step{Link: from.Link, Class: kind.Class}
+	entry, owner := Link{Via: trail.ViaEntry}, from.owner
+	switch inner := kind.Class.IsArray() || s.isNode(kind.Class); {
+	case from.Via == heap.ViaElement:
+		step.Link, step.Part = entry, s.isNode(kind.Class)
+	case from.Via != heap.ViaField:
+	case owner.Name == heap.StringClass:
+		step.Part = true
+	case origin.IsPlatform(owner.Name) && (owner.IsCollection() || owner.Name == "java.util.Properties"):
+		step.Part = true
+	case owner.IsCollection():
+		// What a subclass adds to one of the JDK's collections is its own.
+		step.Part = inner && !owner.HasMembers()
+	case s.isNode(owner) && (!inner || trail.IsEntryField(from.Name)):
+		step.Link = entry
+	case s.isNode(owner):
+		step.Part = true
+	}
+	return step
+}
+
+// isNode also knows the nodes of other libraries' collections, which are nested in the collection's class.
+func (s *search) isNode(class *heap.Class) bool {
+	if class.IsArray() {
+		return false
+	}
+	outer, _, nested := strings.Cut(class.Name, "$")
+	collection := s.ClassNamed(outer)
+	return class.IsCollectionPart() || nested && collection.IsCollection() && !collection.HasMembers() && !class.IsCollection() &&
+		(strings.HasSuffix(class.Name, "Node") || strings.HasSuffix(class.Name, "Entry"))
+}

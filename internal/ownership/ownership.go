@@ -1,0 +1,205 @@
+// Package ownership gives each live object one owner, and names the field that
+// leads from it. Unlike a dominator, an owner exists for shared objects too.
+//
+// The owner is on a shortest path from where a programmer would look first:
+// the application's static fields, then the platform's, then threads and their
+// locals, then other roots, and last soft, weak, finalizer and phantom references.
+package ownership
+
+import (
+	"cmp"
+	"slices"
+
+	"whyoom/internal/graph"
+	"whyoom/internal/heap"
+	"whyoom/internal/mem"
+	"whyoom/internal/origin"
+	"whyoom/internal/parallel"
+	"whyoom/internal/trail"
+)
+
+// A Label is whatever a Labeller makes of the path to an object. That of the empty path is 0.
+type Label uint32
+
+// A Labeller follows the search.
+type Labeller interface {
+	// Next returns the label one step on. Its answers are remembered, so it is not asked for each object.
+	Next(from Label, step Step) Label
+	// Visit hears of each live object once, and of an owner before what it owns.
+	Visit(o heap.Object, kind graph.Kind, label Label)
+}
+
+type search struct {
+	*heap.Heap
+	*fieldMap
+	spread   *graph.Spread
+	labeller Labeller
+	recent   [1 << recentBits]transition
+	classIDs []uint32 // by kind
+	// late says that the classes that strong references keep have all been visited.
+	late       bool
+	references references
+}
+
+// A transition is a remembered answer of the Labeller.
+type transition struct {
+	note  uint64
+	class uint32
+	to    Label
+}
+
+const recentBits = 15
+
+// note is what an object waits in the queue with.
+func note(from Label, source sourceID) uint64 { return uint64(from)<<32 | uint64(source) }
+
+// Assign labels the live objects, and returns what only references that are not strong keep alive.
+func Assign(h *heap.Heap, labeller Labeller) []Kept {
+	var arena mem.Arena
+	defer arena.Close()
+	s := &search{Heap: h, labeller: labeller, classIDs: make([]uint32, len(h.Kinds()))}
+	for k, kind := range h.Kinds()[1:] {
+		s.classIDs[k+1] = uint32(kind.Class.Object)
+	}
+	var strong graph.Nodes
+	parallel.Do(func() { strong = h.Graph.Reachable(false) }, func() { s.fieldMap = newFieldMap(h, &arena) })
+	s.spread = h.Graph.NewSpread()
+	defer s.spread.Free()
+
+	var own, platform, threads []heap.Object
+	for _, class := range h.Classes {
+		switch {
+		case !strong.Has(class.Object) || !s.spread.Reserve(class.Object):
+		case origin.IsPlatform(class.Name):
+			platform = append(platform, class.Object)
+		default:
+			own = append(own, class.Object)
+		}
+	}
+	for _, thread := range h.Threads {
+		if s.spread.Reserve(thread.Object) {
+			threads = append(threads, thread.Object)
+		}
+	}
+	s.startAt(own, "class")
+	s.startAt(platform, "class")
+	s.startAt(threads, "thread")
+	s.startAtLocals()
+	s.late = true
+	for _, class := range slices.Concat(own, platform) {
+		s.offerAll(h.Graph.Edges(class), note(0, s.loaderSource))
+	}
+	s.run()
+	for _, root := range h.Graph.Roots {
+		if !s.spread.Taken(root) {
+			s.spread.Offer(root, note(0, s.root(cmp.Or(h.RootKind(root), trail.AssumedRoot))))
+		}
+	}
+	s.run()
+	return s.followReferences()
+}
+
+func (s *search) run() { s.spread.Run(s.visit) }
+
+func (s *search) startAt(reserved []heap.Object, kind string) {
+	for _, o := range reserved {
+		s.spread.Enter(o, note(0, s.root(kind)))
+	}
+	s.run()
+}
+
+// startAtLocals begins with the outermost frames, since inner ones mostly borrow from those.
+func (s *search) startAtLocals() {
+	type local struct {
+		object heap.Object
+		rank   int
+		frame  *heap.Frame
+	}
+	const platformRank, unplacedRank = 1 << 24, 1 << 25
+	var locals []local
+	for _, thread := range s.Threads {
+		for _, l := range thread.Locals {
+			placed := local{l.Object, unplacedRank, &heap.Frame{}}
+			if l.Frame >= 0 {
+				if placed.rank, placed.frame = len(thread.Frames)-l.Frame, thread.Frames[l.Frame]; origin.IsPlatform(placed.frame.Class) {
+					placed.rank += platformRank
+				}
+			}
+			locals = append(locals, placed)
+		}
+	}
+	slices.SortStableFunc(locals, func(a, b local) int { return cmp.Compare(a.rank, b.rank) })
+	for i, l := range locals {
+		if !s.spread.Taken(l.object) {
+			s.spread.Offer(l.object, note(0, s.source(Link{heap.ViaLocal, l.frame.Class, l.frame.Method}, nil)))
+		}
+		if i+1 == len(locals) || locals[i+1].rank != l.rank {
+			s.run()
+		}
+	}
+}
+
+func (s *search) visit(o heap.Object, k graph.Kind, waited uint64, edges []heap.Object) {
+	const golden = 0x9E3779B97F4A7C15
+	class := s.classIDs[k]
+	t := &s.recent[(waited*golden+uint64(class))*golden>>(64-recentBits)]
+	if t.note != waited || t.class != class {
+		*t = transition{waited, class, s.next(Label(waited>>32), sourceID(waited), k)}
+	}
+	label := t.to
+	s.labeller.Visit(o, k, label)
+	if s.late {
+		s.references.objects++
+		s.references.bytes += s.Graph.Kinds[k].Size
+		s.spread.Offer(heap.Object(class), note(0, s.classSource))
+	}
+
+	switch shape := &s.shapes[k]; {
+	case len(edges) == 0:
+	case shape.isArray:
+		s.offerAll(edges, note(label, s.elementSource))
+	case shape.mirror != nil:
+		for _, static := range shape.mirror.Statics {
+			if !s.spread.Taken(static.Target) {
+				s.spread.Offer(static.Target, note(0, s.source(Link{heap.ViaStatic, shape.mirror.Name, static.Name}, nil)))
+			}
+		}
+		if s.late { // a loader leads nearly everywhere, so it must wait for the better owners
+			s.offerAll(edges, note(0, s.loaderSource))
+		}
+	default:
+		s.offerFields(o, shape, label, edges)
+	}
+}
+
+func (s *search) next(from Label, source sourceID, k graph.Kind) Label {
+	kind := s.Kinds()[k]
+	step := s.step(s.sources[source], kind)
+	if kind.Elem == 0 && kind.Mirror == nil {
+		step.Size = s.Graph.Kinds[k].Size
+	}
+	return s.labeller.Next(from, step)
+}
+
+func (s *search) offerAll(targets []heap.Object, note uint64) {
+	for _, target := range targets {
+		s.spread.Offer(target, note)
+	}
+}
+
+func (s *search) offerFields(o heap.Object, shape *shape, label Label, edges []heap.Object) {
+	if shape.strength != "" {
+		s.references.add(referenceGroup{shape.strength, label, s.ClassOf(edges[0])}, edges[0])
+		edges = edges[1:]
+	}
+	all := shape.isComplete(len(edges))
+	for i, field := range shape.fields {
+		if len(edges) > 0 && (all || s.isPresent(o, shape, i)) {
+			s.spread.Offer(edges[0], note(label, field))
+			edges = edges[1:]
+		}
+	}
+	if len(edges) > 0 && s.ThreadOf(o) == nil { // a loader's classes, in a dump that has no field for them
+		s.offerAll(edges, note(0, s.classSource))
+	}
+}

@@ -1,0 +1,93 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"whyoom/internal/ownership"
+	"whyoom/internal/waste"
+	"whyoom/internal/words"
+)
+
+// Waste is the view of the memory that could be saved.
+func Waste(w waste.Waste) Page {
+	title := fmt.Sprintf("%s could be saved, %s of the live heap of %s", words.Bytes(w.Gain), words.Percent(w.Gain, w.Bytes), words.Bytes(w.Bytes))
+	totals := Table{Columns: []string{"Gain", "Share", "Objects", "Waste"}}
+	for _, c := range w.Categories {
+		totals.Rows = append(totals.Rows, []string{words.Bytes(c.Gain), words.Percent(c.Gain, w.Bytes), words.Count(c.Objects), wasteName(c.Kind)})
+	}
+	page := Page{Title: title, Blocks: []Block{totals}}
+	if w.Redacted {
+		page.Blocks = append(page.Blocks, Paragraph("The dump is redacted, so duplicates and constant arrays cannot be told."))
+	}
+	for _, c := range w.Categories {
+		if c.Total == 0 {
+			continue
+		}
+		table := Table{Columns: []string{"Gain", "Objects", "Example", "Where"}}
+		for _, f := range c.Findings {
+			table.Rows = append(table.Rows, []string{words.Bytes(f.Gain), words.Count(f.Objects), f.Example.String(), placed(f.Class, f.Place)})
+		}
+		page.Blocks = append(page.Blocks, Heading(wasteName(c.Kind)), Paragraph(c.Fix), table)
+	}
+	page.Blocks = append(page.Blocks, duplicateBlocks(w.Duplicates)...)
+	page.Blocks = append(page.Blocks, referenceBlocks(w.References)...)
+	return withRest(withGarbage(page, w.Unreachable), len(w.Unreachable.Classes), w.Unreachable.Total)
+}
+
+func wasteName(kind waste.Kind) string {
+	return strings.ToUpper(string(kind[:1])) + strings.ReplaceAll(string(kind[1:]), "-", " ")
+}
+
+func placed(class string, place waste.Place) string {
+	if place.Inside {
+		return words.Class(class) + " " + place.String()
+	}
+	return words.Class(class) + " in " + place.String()
+}
+
+func duplicateBlocks(duplicates []waste.Duplicate) []Block {
+	if len(duplicates) == 0 {
+		return nil
+	}
+	table := Table{Columns: []string{"Gain", "Copies", "Length", "Example", "Value"}}
+	for _, d := range duplicates {
+		value := placed(d.Class, d.Place)
+		if d.Text != nil {
+			value = strconv.Quote(*d.Text) + ", " + value
+		}
+		table.Rows = append(table.Rows, []string{words.Bytes(d.Gain), words.Count(d.Copies), words.Count(d.Length), d.Example.String(), value})
+	}
+	return []Block{Heading("The values whose copies take most"), table}
+}
+
+func referenceBlocks(all []waste.References) []Block {
+	table := Table{Columns: []string{"Kind", "References", "Only so kept", "With what they keep", "Referents"}, Names: 1}
+	row := func(kind string, k waste.Keeping, what string) {
+		table.Rows = append(table.Rows, []string{kind, words.Count(k.References), words.Count(k.Referents), words.Bytes(k.Bytes), what})
+	}
+	for _, r := range all {
+		row(string(r.Strength), r.Keeping, "all")
+		for _, f := range r.Findings {
+			if r.Strength == ownership.Finalizer {
+				row("", f.Keeping, words.Class(f.Class)+", waiting to be finalized")
+			} else {
+				row("", f.Keeping, placed(f.Class, f.Place))
+			}
+		}
+	}
+	return []Block{Heading("References that are not strong"), table}
+}
+
+func withGarbage(page Page, u waste.Unreachable) Page {
+	page.Blocks = append(page.Blocks, Heading("Unreachable: "+words.Bytes(u.Bytes)+" in "+words.Plural(u.Objects, "object")))
+	if u.Total > 0 {
+		table := Table{Columns: []string{"Shallow", "Objects", "Class"}}
+		for _, g := range u.Classes {
+			table.Rows = append(table.Rows, []string{words.Bytes(g.Bytes), words.Count(g.Objects), g.Class})
+		}
+		page.Blocks = append(page.Blocks, table)
+	}
+	return page
+}

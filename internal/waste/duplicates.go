@@ -1,0 +1,159 @@
+package waste
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"whyoom/internal/graph"
+	"whyoom/internal/heap"
+	"whyoom/internal/mem"
+	"whyoom/internal/ownership"
+	"whyoom/internal/parallel"
+	"whyoom/internal/survey"
+)
+
+// A Duplicate is a string or an array that is in the heap several times.
+type Duplicate struct {
+	Place                // of the example
+	Class   string       `json:"class"`
+	Length  int          `json:"length"`
+	Copies  int          `json:"copies"`
+	Gain    uint64       `json:"gain"`
+	Example heap.Address `json:"example"`
+	Text    *string      `json:"text,omitempty"` // where values are shown
+}
+
+// An item is an object to compare.
+type item struct {
+	digest digest
+	object heap.Object
+	label  ownership.Label
+}
+
+// A group is the items with one content: arrays, and strings of each width.
+type group struct {
+	digest digest
+	copies [3]uint32
+	// last is the last of the most numerous strings, or if those have no copies the last array.
+	last heap.Object
+	size uint64 // of an array, once there is a second
+	gain uint64
+}
+
+// Items are compared in buckets, each of which fits the processor's cache.
+const bucketBits = 9
+
+func (f *finder) findDuplicates(digests []digest) []Duplicate {
+	buckets := f.partition(digests)
+	mem.Free(f.arena, digests)
+	tables, largest := make([][]group, parallel.Workers()), make([][]group, len(buckets))
+	parallel.Each(len(buckets), func(worker, i int) {
+		size := 2 << bits.Len(uint(len(buckets[i])))
+		tables[worker] = slices.Grow(tables[worker][:0], min(size, initialGroups))[:min(size, initialGroups)]
+		clear(tables[worker])
+		tables[worker] = f.compare(worker, buckets[i], tables[worker])
+		largest[i] = slices.Clone(f.largestOf(tables[worker]))
+	})
+	duplicates := []Duplicate{}
+	for _, g := range f.largestOf(slices.Concat(largest...)) {
+		duplicates = append(duplicates, f.describe(g))
+	}
+	return duplicates
+}
+
+// partition sorts by counting, so that the items of a bucket stay in the order of the file.
+func (f *finder) partition(digests []digest) (buckets [][]item) {
+	bucketOf := func(o heap.Object) int {
+		if digests[o] == 0 {
+			return -1
+		}
+		return int(digests[o] >> (64 - bucketBits))
+	}
+	return graph.Partition(f.Graph, f.arena, 1<<bucketBits, bucketOf, func(o heap.Object) item { return item{digests[o], o, f.labelOf[o]} })
+}
+
+// initialGroups bounds a table's first size, since a bucket of many items may have few different ones.
+const initialGroups = 1 << 17
+
+// compare notes each item after the first of its content, and returns the table of groups, which may have grown.
+func (f *finder) compare(worker int, items []item, table []group) []group {
+	var stringSize uint64
+	used := 0
+	for _, it := range items {
+		g := placeIn(table, it.digest&^(isString|isWide))
+		if g.digest == 0 {
+			g.digest, used = it.digest&^(isString|isWide), used+1
+		}
+		form := &g.copies[bits.OnesCount64(uint64(it.digest&(isString|isWide)))]
+		if *form++; *form > 1 {
+			size := &g.size
+			if it.digest&isString != 0 {
+				size = &stringSize
+			}
+			if *size == 0 {
+				*size = f.Graph.Size(it.object)
+			}
+			if strings := max(g.copies[1], g.copies[2]); strings < 2 || it.digest&isString != 0 && *form == strings {
+				g.last = it.object
+			}
+			g.gain += *size
+			f.noteCopy(worker, it, *size)
+		}
+		if 2*used > len(table) {
+			table = grown(table)
+		}
+	}
+	return table
+}
+
+func (f *finder) noteCopy(worker int, it item, size uint64) {
+	counts := &f.tallies[worker][it.label]
+	switch it.digest & (isText | isString) {
+	case isText: // its string is the one that counts
+		counts[duplicateStrings].add(count{0, size, it.object | lastResort})
+	case isText | isString:
+		counts[duplicateStrings].add(count{1, size, it.object})
+	default:
+		counts[duplicateArrays].add(count{1, size, it.object})
+	}
+}
+
+func placeIn(table []group, d digest) *group {
+	for i := int(d >> flagBits); ; i++ {
+		if g := &table[i&(len(table)-1)]; g.digest == d || g.digest == 0 {
+			return g
+		}
+	}
+}
+
+func grown(table []group) []group {
+	larger := make([]group, 2*len(table))
+	for _, g := range table {
+		if g.digest != 0 {
+			*placeIn(larger, g.digest) = g
+		}
+	}
+	return larger
+}
+
+// largestOf reorders groups.
+func (f *finder) largestOf(groups []group) []group {
+	groups = slices.DeleteFunc(groups, func(g group) bool { return g.gain == 0 })
+	slices.SortFunc(groups, func(a, b group) int { return cmp.Or(cmp.Compare(b.gain, a.gain), cmp.Compare(a.last, b.last)) })
+	return survey.Limited(groups, f.options.Top)
+}
+
+func (f *finder) describe(g group) Duplicate {
+	d := Duplicate{
+		Place: f.siteOf(g.last).Place, Class: f.ClassOf(g.last).Name, Length: int(f.KindOf(g.last).Length),
+		Copies: int(slices.Max(g.copies[:])), Gain: g.gain, Example: f.Address(g.last),
+	}
+	if chars, ok := f.CharsOf(g.last); ok {
+		d.Length = chars.Length
+	}
+	if f.options.ShowValues {
+		d.Text = survey.Preview(f.Heap, g.last)
+	}
+	return d
+}
