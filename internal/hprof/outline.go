@@ -19,6 +19,14 @@ type Header struct {
 	Redacted bool
 }
 
+// Written returns the Time, or zero if that is not plausible.
+func (h Header) Written() time.Time {
+	if year := h.Time.Year(); year > 1995 && year < 3000 {
+		return h.Time
+	}
+	return time.Time{}
+}
+
 // A Dump is one heap dump in a file.
 type Dump struct {
 	Header
