@@ -13,7 +13,7 @@ type Instruction struct {
 	Operand  string // for people, with constants resolved
 	Effect   Effect
 	// Slot is the local variable that it loads or stores, or that holds
-	// the object or array which it writes to. It is NoSlot if there is none.
+	// the object or array which it writes to.
 	Slot    int
 	Member  Member
 	Targets []int // of a Jump
@@ -22,8 +22,12 @@ type Instruction struct {
 	pops, pushes int
 }
 
-// NoSlot is the Slot of an Instruction that has none.
-const NoSlot = -1
+// The Slots of instructions that have none.
+const (
+	NoSlot = -1
+	// Unshared is for a store into an array that is so new that only the operand stack has it.
+	Unshared = -2
+)
 
 // String writes the instruction for people.
 func (in Instruction) String() string { return strings.TrimSpace(in.Name + " " + in.Operand) }

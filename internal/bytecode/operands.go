@@ -24,7 +24,8 @@ func (m *Method) Entrances() map[int]bool {
 // where paths meet, so that what it does find is certain.
 func (m *Method) traceOperands() {
 	entrances := m.Entrances()
-	var stack []int // for each of the top words, the slot that still holds the same
+	// For each of the top words, the slot that still holds the same. Each new array has a number from Unshared down.
+	var stack []int
 	for i := range m.Code {
 		in := &m.Code[i]
 		if entrances[in.PC] {
@@ -32,21 +33,24 @@ func (m *Method) traceOperands() {
 		}
 		stack = append(unknownWords(max(0, in.pops-len(stack))), stack...)
 		popped, pushed := stack[len(stack)-in.pops:], unknownWords(in.pushes)
+		stack = stack[:len(stack)-in.pops]
 		switch {
 		case in.Effect == StoreField || in.Effect == StoreElement:
-			in.Slot = popped[0]
-		case in.Effect == StoreLocal:
-			for word, slot := range stack {
-				if slot == in.Slot || slot == in.Slot+1 && in.pops == 2 {
-					stack[word] = NoSlot
-				}
-			}
+			in.Slot, popped = max(popped[0], Unshared), popped[1:]
 		case strings.HasPrefix(in.Name, "aload"):
 			pushed[0] = in.Slot
+		case strings.HasSuffix(in.Name, "newarray"):
+			pushed[0] = Unshared - i
 		case strings.HasPrefix(in.Name, "dup"):
-			pushed = slices.Concat(popped[2*in.pops-in.pushes:], popped)
+			pushed, popped = slices.Concat(popped[2*in.pops-in.pushes:], popped), nil
 		}
-		stack = append(stack[:len(stack)-in.pops], pushed...)
+		for word, source := range stack {
+			overwritten := in.Effect == StoreLocal && (source == in.Slot || source == in.Slot+1 && in.pops == 2)
+			if shared := source <= Unshared && slices.Contains(popped, source); overwritten || shared {
+				stack[word] = NoSlot
+			}
+		}
+		stack = append(stack, pushed...)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"whyoom/internal/hprof"
-	"whyoom/internal/words"
 )
 
 // The tags of constants.
@@ -118,7 +117,7 @@ func (p *pool) member(index int) Member {
 }
 
 // String writes Class.field, or Class.method(int, String).
-func (m Member) String() string { return words.Class(m.Class) + "." + m.Name + m.parameters() }
+func (m Member) String() string { return SimpleName(m.Class) + "." + m.Name + m.parameters() }
 
 func (m Member) parameters() string {
 	if !strings.HasPrefix(m.Descriptor, "(") {
@@ -126,16 +125,19 @@ func (m Member) parameters() string {
 	}
 	parameters, _ := Signature(m.Descriptor)
 	for i, descriptor := range parameters {
-		parameters[i] = words.Class(TypeName(descriptor))
+		parameters[i] = SimpleName(TypeName(descriptor))
 	}
 	return "(" + strings.Join(parameters, ", ") + ")"
 }
+
+// SimpleName drops a class's package.
+func SimpleName(class string) string { return class[strings.LastIndexByte(class, '.')+1:] }
 
 // describe writes a constant that an instruction refers to.
 func (p *pool) describe(index int) string {
 	switch k := p.at(index); k.tag {
 	case tagClass:
-		return words.Class(p.className(index))
+		return SimpleName(p.className(index))
 	case tagString:
 		return Quote(p.text(k.first))
 	case tagField, tagMethod, tagInterfaceMethod:

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,16 +32,12 @@ type stepper struct {
 	bytecode, trace bool
 }
 
-const (
-	// A program that outruns its steps is more often endless than slow.
-	runOnTime = 5 * time.Second
-	// A person who types a program's input takes longer than a file.
-	typingTime = 5 * time.Minute
-)
+// A program that outruns its steps is more often endless than slow.
+const runOnTime = 5 * time.Second
 
 func newStep(streams Streams) *cobra.Command {
 	command := &cobra.Command{
-		Use:   "step FILE.java [ARG...] [-- JVM_FLAGS] | step RECORDING.json",
+		Use:   "step FILE.java [ARG...] [-- JVM_FLAGS [-- ARG...]] | step RECORDING.json",
 		Short: "Walk forwards and backwards through a small program's run",
 		Long: "Runs a source file on a real JVM, and records each bytecode of its own classes: the threads, their\n" +
 			"frames and variables, the objects that those lead to, static fields, classes and output.\n\n" +
@@ -61,6 +58,9 @@ func newStep(streams Streams) *cobra.Command {
 		own, passed := splitAtDash(command, args)
 		if len(own) == 0 {
 			return usage(command)
+		}
+		if at := slices.Index(passed, "--"); at >= 0 { // arguments that look like flags
+			own, passed = slices.Concat(own, passed[at+1:]), passed[:at]
 		}
 		if err := errors.Join(s.check(command, own, passed), s.out.prepare(own...)); err != nil {
 			return err
@@ -122,10 +122,13 @@ func (s *stepper) record(ctx context.Context, program record.Program) (*step.Rec
 	}
 	program.Stdin, program.Steps, program.Time, program.RunOn = s.In, s.steps, lab.Limits.Time, runOnTime
 	if isTerminal(s.In) && isTerminal(s.Err) {
-		program.Time = typingTime
+		asked := false
 		program.Prompt = func(text string) {
 			progress.stop() // for good, or it would erase what is being typed
-			progress.stop = func() {}
+			if progress.stop = func() {}; !asked {
+				s.warn("the program waits for your input; Ctrl-D ends that")
+			}
+			asked = true
 			lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
 			for i, line := range lines {
 				lines[i] = report.Visible(step.Untabbed(line))

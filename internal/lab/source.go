@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -16,16 +17,21 @@ import (
 )
 
 var (
-	notCode     = regexp.MustCompile(`(?s)""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//[^\n]*|/\*.*?\*/`)
-	packageName = regexp.MustCompile(`\bpackage\s+([\pL\pN_$.]+)\s*;`)
-	structure   = regexp.MustCompile(`[{}]|(\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum|record)\s+([\pL_$][\pL\pN_$]*)|\bvoid\s+main\s*\(`)
+	notCode     = lazy(`(?s)""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//[^\n]*|/\*.*?\*/`)
+	packageName = lazy(`\bpackage\s+([\pL\pN_$.]+)\s*;`)
+	structure   = lazy(`[{}]|(\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum|record)\s+([\pL_$][\pL\pN_$]*)|\bvoid\s+main\s*\(`)
 )
+
+// lazy spares the other commands the milliseconds that Unicode classes take to compile.
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // outline returns a source's public top-level type and the one with the main
 // method. Either is "" where there is none, as in a file with no class around its methods.
 func outline(code string) (public, main string) {
 	depth, current := 0, ""
-	for _, token := range structure.FindAllStringSubmatch(code, -1) {
+	for _, token := range structure().FindAllStringSubmatch(code, -1) {
 		switch {
 		case token[0] == "{":
 			depth++
@@ -76,13 +82,13 @@ func Compile(guard *jdk.Guard, kit jdk.JDK, path string) (Compiled, error) {
 	if err != nil {
 		return Compiled{}, err
 	}
-	code := notCode.ReplaceAllString(text, " ")
+	code := notCode().ReplaceAllString(text, " ")
 	public, main := outline(code)
 	name := cmp.Or(public, main, implicitName(path))
 	main = cmp.Or(main, name)
 
 	root, err := filepath.Abs(filepath.Dir(path))
-	if found := packageName.FindStringSubmatch(code); found != nil {
+	if found := packageName().FindStringSubmatch(code); found != nil {
 		main, root = found[1]+"."+main, strings.TrimSuffix(root, filepath.FromSlash("/"+strings.ReplaceAll(found[1], ".", "/")))
 	}
 	folder := filepath.Join(guard.Scratch, "program")

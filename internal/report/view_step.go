@@ -46,7 +46,7 @@ const (
 )
 
 func (w *traceWriter) visit(v step.Visit) {
-	if v.AfterGap {
+	if v.AfterGap && !w.last.AfterGap {
 		w.lines = append(w.lines, "", "The program runs on, unrecorded.", "")
 	}
 	quiet := len(v.Effects)+len(v.Output) == 0

@@ -22,7 +22,7 @@ func ShortName(class string) string {
 		class = before + "$$Lambda"
 	}
 	class, _, _ = strings.Cut(class, "/")
-	return class[strings.LastIndexByte(class, '.')+1:]
+	return bytecode.SimpleName(class)
 }
 
 // describe writes a value with a glance at its object: #3 Point{x=1, y=2}.

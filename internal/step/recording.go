@@ -188,7 +188,7 @@ type Static struct {
 type Object struct {
 	ID    int    `json:"id"`
 	Class string `json:"class"`
-	// Base is the nearest of the JDK's classes that it is or extends. An array has none.
+	// Base is the nearest of the JDK's classes that it is or extends. An enum's is java.lang.Enum, and an array has none.
 	Base   string  `json:"base,omitempty"`
 	Fields []Field `json:"fields,omitempty"`
 	// Length is that of an array, a string or a string builder, of which Elements or Text is the start.

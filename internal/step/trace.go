@@ -1,7 +1,6 @@
 package step
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -20,7 +19,7 @@ type Visit struct {
 	Instruction
 	// Library is the innermost method, if that is a library's.
 	Library *Method
-	// Entered says that a call starts here, and Resumed that one has just returned to here.
+	// Entered says that a call starts here, and Resumed that the thread has come back to the middle of a line.
 	Entered, Resumed bool
 	// Variables are the arguments of a call. Where a stack is first seen, they are all that are in scope.
 	Variables []string
@@ -38,18 +37,24 @@ func (r *Recording) Trace(byLine bool) []Visit {
 	latest := map[int]int{} // each thread's visit
 	for i := range r.Steps {
 		s := &r.Steps[i]
+		origin, returned := t.origin(s)
 		t.advance()
 		effects := t.effects(s)
-		// A step's changes are the work of the instruction before it, unless that was not recorded.
-		before, known := latest[s.Thread]
-		if s.NewLine || !byLine || !known {
-			latest[s.Thread], visits = len(visits), append(visits, t.visit(s))
+		// A step's changes are the work of the thread's instruction before it, unless that was not
+		// recorded. After a return, or another thread's turn, its line must be taken up again.
+		cause, known := latest[s.Thread]
+		inOrder := known && !s.AfterGap && !returned && cause == len(visits)-1
+		if !inOrder && origin.Method != nil && len(effects)+len(s.Output) > 0 {
+			cause, latest[s.Thread], visits, inOrder = len(visits), len(visits), append(visits, origin), true
 		}
-		if !known || s.AfterGap {
-			before = len(visits) - 1
+		if s.NewLine || !byLine || len(visits) == 0 {
+			latest[s.Thread], visits = len(visits), append(visits, t.visit(s, returned))
 		}
-		visits[before].add(effects)
-		visits[before].Output = append(visits[before].Output, s.Output...)
+		if !inOrder {
+			cause = len(visits) - 1
+		}
+		visits[cause].add(effects)
+		visits[cause].Output = append(visits[cause].Output, s.Output...)
 	}
 	return visits
 }
@@ -69,120 +74,47 @@ type tracer struct {
 	told map[int]string // each object's contents when they were last looked at
 }
 
-func (t tracer) visit(s *Step) Visit {
+// origin is where the thread of the next step is, or the call that it returns into.
+func (t tracer) origin(s *Step) (v Visit, returned bool) {
+	if s.Kind != Execute || s.AfterGap || s.Thread > len(t.threads) || t.threads[s.Thread-1].thrown != nil {
+		return Visit{}, false
+	}
+	thread := t.threads[s.Thread-1]
+	v = Visit{Step: t.at + 1, Thread: thread.Thread, Resumed: true}
+	t.locate(&v, thread.frames[:len(thread.frames)-s.Pop])
+	return v, s.Pop > 0
+}
+
+func (t tracer) visit(s *Step, returned bool) Visit {
 	v := Visit{Step: t.at, Kind: s.Kind, AfterGap: s.AfterGap, Thrown: s.Thrown}
 	if s.Thread == 0 {
 		return v
 	}
 	thread := t.threads[s.Thread-1]
-	if v.Thread = thread.Thread; thread.top() != nil {
-		v.Depth, v.OwnDepth = thread.top().depth, thread.top().ownDepth
+	v.Thread = thread.Thread
+	if i := t.locate(&v, thread.frames); i >= len(thread.frames)-len(s.Push) {
+		v.Entered = s.Kind == Execute
+		t.eachVariable(&thread.frames[i], func(variable Variable, s *slot) {
+			v.Variables = append(v.Variables, variable.Name+" = "+t.describe(s.Value))
+		})
 	}
-	v.Entered, v.Resumed = s.Kind == Execute && len(s.Push) > 0, s.Kind == Execute && len(s.Push) == 0 && s.Pop > 0
-	for i := range slices.Backward(thread.frames) {
-		switch f := &thread.frames[i]; {
+	v.Resumed = returned && !v.Entered
+	return v
+}
+
+// locate sets where a visit is, and returns the index of that frame.
+func (t tracer) locate(v *Visit, frames []frame) int {
+	for i := range slices.Backward(frames) {
+		f := &frames[i]
+		switch v.Depth = max(v.Depth, f.depth); {
 		case f.Omitted > 0:
 		case t.Methods[f.Method].Own():
-			v.Method = &t.Methods[f.Method]
+			v.Method, v.OwnDepth = &t.Methods[f.Method], f.ownDepth
 			v.Instruction = v.Method.At(f.PC)
-			if i >= len(thread.frames)-len(s.Push) {
-				t.eachVariable(f, func(variable Variable, s *slot) {
-					v.Variables = append(v.Variables, variable.Name+" = "+t.describe(s.Value))
-				})
-			}
-			return v
+			return i
 		case v.Library == nil:
 			v.Library = &t.Methods[f.Method]
 		}
 	}
-	return v
-}
-
-func (t tracer) effects(s *Step) (effects []string) {
-	for _, class := range s.Loaded {
-		if class.Own {
-			effects = append(effects, "loads "+ShortName(class.Name))
-		}
-	}
-	if s.Thread > 0 && len(s.Locals) > 0 && len(t.threads[s.Thread-1].frames) > 0 {
-		t.eachVariable(t.threads[s.Thread-1].top(), func(v Variable, s *slot) {
-			if s.changed == t.at {
-				effects = append(effects, v.Name+" = "+t.describe(s.Value))
-			}
-		})
-	}
-	for _, field := range s.Statics {
-		// A class that has just been loaded has only zeros and constants.
-		if !slices.Contains(s.Loaded, Class{field.Class, true}) {
-			effects = append(effects, field.fullName()+" = "+t.describe(field.Value))
-		}
-	}
-	if len(s.Objects) > 0 {
-		effects = append(effects, t.heapEffects()...)
-	}
-	for _, id := range s.Gone {
-		delete(t.told, id)
-	}
-	return effects
-}
-
-// heapEffects tells the changes to objects that were there before.
-func (t tracer) heapEffects() (effects []string) {
-	const mostParts = 3
-	names := t.names()
-	for _, o := range t.outward() {
-		_, known := t.told[o.ID]
-		held, isCollection := t.collection(o.Object)
-		if known && !isCollection && o.changed != t.at {
-			continue
-		}
-		name, contents := cmp.Or(names[o.ID], string(Reference(o.ID))), o.Text
-		for _, v := range held.values {
-			contents += " " + string(v)
-		}
-		var parts []string
-		for i, changed := range o.parts {
-			if known && changed == t.at && !(isCollection && i < len(o.Fields) && o.Fields[i].Library) {
-				parts = append(parts, name+dotted(o.partName(i))+" = "+t.describe(o.part(i)))
-			}
-		}
-		if known && (contents != t.told[o.ID] || len(parts) > mostParts) {
-			parts = []string{name + " is " + t.contents(o.Object, 2*glance)}
-		}
-		t.told[o.ID], effects = contents, append(effects, parts...)
-	}
-	return effects
-}
-
-func dotted(part string) string {
-	if strings.HasPrefix(part, "[") {
-		return part
-	}
-	return "." + part
-}
-
-// names calls objects as the moving thread's code could, such as "tea.next" or "grid[0]", where that is short.
-func (t tracer) names() map[int]string {
-	const longest = 24
-	names, queue := map[int]string{}, []*object{}
-	name := func(v Value, name string) {
-		if o := t.objects[v.Object()]; o != nil && names[o.ID] == "" {
-			names[o.ID], queue = name, append(queue, o)
-		}
-	}
-	if moving := t.Steps[t.at-1].Thread; moving > 0 && t.threads[moving-1].top() != nil {
-		t.eachVariable(t.threads[moving-1].top(), func(v Variable, s *slot) { name(s.Value, v.Name) })
-	}
-	for _, field := range t.statics {
-		name(field.Value, field.fullName())
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		o := queue[0]
-		for i := range o.size() {
-			if len(names[o.ID]) < longest && o.part(i).Object() != 0 && (i >= len(o.Fields) || !o.Fields[i].Library) {
-				name(o.part(i), names[o.ID]+dotted(o.partName(i)))
-			}
-		}
-	}
-	return names
+	return -1
 }

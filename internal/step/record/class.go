@@ -64,7 +64,9 @@ func (r *recorder) class(id jdwp.ID) *class {
 	}
 	c.file = r.code.classes[c.name]
 	platform := c.file == nil && origin.IsPlatform(c.name)
-	if platform {
+	if platform && c.base == "java.lang.Enum" {
+		return c // its name says all
+	} else if platform {
 		c.base = c.name
 	}
 	if platform && isClosed(c.name) {

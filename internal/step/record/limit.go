@@ -38,7 +38,6 @@ func (r *recorder) runOn(limit string) {
 	r.vm.ClearBreakpoints()
 	r.cancelThrows()
 	r.cancelThrows = func() {}
-	r.vm.Request(jdwp.AtExit())
 	r.vm.Request(jdwp.AtThrow(0, false))
 	r.vm.ClassNamed("Ljava/lang/VirtualMachineError;", func(id jdwp.ID) { r.cancelThrows = r.vm.Request(jdwp.AtThrow(id, true)) })
 	r.vm.Wait()

@@ -1,6 +1,8 @@
 package record
 
 import (
+	"slices"
+
 	"whyoom/internal/bytecode"
 	"whyoom/internal/jdwp"
 	"whyoom/internal/step"
@@ -86,6 +88,7 @@ func (r *recorder) list(m *method) int {
 	for _, v := range m.Variables {
 		listed.Variables = append(listed.Variables, step.Variable{Name: v.Name, Type: bytecode.TypeName(v.Descriptor), Slot: v.Slot, From: v.From, To: v.To})
 	}
+	slices.SortStableFunc(listed.Variables, func(a, b step.Variable) int { return a.Slot - b.Slot })
 	for _, in := range m.Code {
 		listed.Code = append(listed.Code, step.Instruction{PC: in.PC, Line: in.Line, Text: m.Describe(in)})
 	}

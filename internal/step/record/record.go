@@ -35,6 +35,9 @@ const (
 	maxChars    = 200 // of a string
 )
 
+// How long a program may wait for its user, in all.
+const typingTime = 15 * time.Minute
+
 // A Program is a source file, and how to run and record it.
 type Program struct {
 	Path        string
@@ -47,7 +50,8 @@ type Program struct {
 
 	// Progress is told the number of steps so far.
 	Progress func(steps int)
-	// Prompt, if set, is given the program's new output whenever it stands still, as it does for input.
+	// Prompt is set if a person types the input. While the program waits for
+	// that, the clock stands still, and Prompt is given any new output.
 	Prompt func(text string)
 }
 
@@ -105,6 +109,9 @@ func Record(ctx context.Context, kit jdk.JDK, program Program) (*step.Recording,
 func (p Program) process(kit jdk.JDK, compiled lab.Compiled, debugger net.Addr) jdk.Process {
 	// The recorder stops the program in time to see where it is. The watchdog is for a JVM that hangs.
 	limits := lab.Limits.With(jdk.Limits{Time: p.Time + 10*time.Second})
+	if p.Prompt != nil {
+		limits.Time += typingTime
+	}
 	own := []string{
 		"-agentlib:jdwp=transport=dt_socket,server=n,suspend=y,address=" + debugger.String(),
 		"-XX:-UsePerfData", "-XX:+UseSerialGC", fmt.Sprint("-Xmx", limits.Memory/4>>20, "m"),
@@ -174,7 +181,7 @@ func (r *recorder) finish(result jdk.Result) (*step.Recording, error) {
 	}
 	r.moved = true
 	r.show(r.reachable(nil))
-	r.next.AfterGap = r.unrecorded
+	r.next.AfterGap = r.unrecorded && ending.Stopped == ""
 	r.emit(step.Exit, nil)
 	return &r.recording, nil
 }

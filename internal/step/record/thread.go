@@ -107,6 +107,18 @@ func (r *recorder) died(id jdwp.ID) {
 	t.thrown, r.moved = nil, true
 }
 
+func (r *recorder) readsInput(t *thread) bool {
+	if t.suspended || t.Status != step.Running {
+		return false
+	}
+	var top []jdwp.Frame
+	r.vm.Suspend(t.id)
+	r.vm.Frames(t.id, 0, 1, func(frames []jdwp.Frame) { top = frames })
+	r.vm.Resume(t.id)
+	r.vm.Wait()
+	return len(top) == 1 && r.class(top[0].Class).name == "java.io.FileInputStream"
+}
+
 // deadlocked reports whether threads wait for each other's monitors, while no other can go on by itself.
 func (r *recorder) deadlocked() bool {
 	var blocked []jdwp.ID

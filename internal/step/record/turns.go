@@ -2,6 +2,8 @@ package record
 
 import (
 	"context"
+	"io"
+	"slices"
 	"time"
 
 	"whyoom/internal/bytecode"
@@ -18,13 +20,14 @@ type turns struct {
 	running *thread
 	until   time.Time     // when the others stop waiting for it
 	held    []jdwp.Events // of others, while it runs
+	exiting bool
 }
 
 const (
 	// A turn is short and odd, so that it ends within lines too, and races show.
 	stopsPerTurn = 7
 	// After this long in a call, a thread may be waiting for another one.
-	callTime = 3 * time.Millisecond
+	callTime = time.Millisecond
 	// Any other instruction can wait only for a class's initialiser.
 	instructionTime = 100 * time.Millisecond
 	idleTime        = 50 * time.Millisecond
@@ -35,12 +38,17 @@ func (r *recorder) run(ctx context.Context) error {
 	r.deadline, r.overdue = time.Now().Add(r.Time), "it ran for "+r.Time.String()
 	r.vm.Request(jdwp.Every(jdwp.ClassPrepare))
 	r.vm.Request(jdwp.Every(jdwp.ThreadDeath))
+	r.vm.Request(jdwp.AtExit()) // so that what the last events ask for is still answered
 	for name := range r.code.classes {
 		r.vm.Request(jdwp.AtClass(name))
 	}
 	r.cancelThrows = r.vm.Request(jdwp.AtThrow(0, true))
 	for r.recording.Ending.Stopped == "" {
 		switch {
+		case r.exiting:
+			// JDK 8's agent fails, and says so in the program's output, if it gets a command now.
+			r.vm.Wait()
+			return io.EOF
 		case ctx.Err() != nil:
 			r.halt("it was interrupted")
 		case time.Now().After(r.deadline):
@@ -71,6 +79,7 @@ func (r *recorder) await() bool {
 	if r.running != nil && len(r.ready)+len(r.held) > 0 {
 		wait = max(time.Until(r.until), callTime)
 	}
+	started := time.Now()
 	events, ok := r.vm.Next(wait)
 	switch {
 	case !ok && r.vm.Err() != nil:
@@ -78,7 +87,7 @@ func (r *recorder) await() bool {
 		return len(r.held) > 0
 	case !ok:
 		r.running = nil
-		r.standStill(wait == idleTime)
+		r.standStill(wait == idleTime, started)
 	case r.running != nil && events.Thread != r.running.id && !r.running.mayBlock():
 		r.held = append(r.held, events)
 	default:
@@ -115,6 +124,7 @@ func (r *recorder) park(t *thread) {
 }
 
 func (r *recorder) handle(events jdwp.Events) {
+	r.exiting = events.Kind == jdwp.VMDeath
 	switch e := events.Event; {
 	case e.Kind == jdwp.ClassPrepare:
 		r.loaded(e)
@@ -131,7 +141,7 @@ func (r *recorder) handle(events jdwp.Events) {
 }
 
 // standStill finds out what the threads that have not come back are doing.
-func (r *recorder) standStill(idle bool) {
+func (r *recorder) standStill(idle bool, started time.Time) {
 	for _, t := range r.threads {
 		// With many threads asleep, asking all of them at each turn would take longer than the turns.
 		if !t.suspended && t.Status != step.Ended && (idle || t.Status == step.Running) {
@@ -143,11 +153,10 @@ func (r *recorder) standStill(idle bool) {
 	}
 	if r.deadlocked() {
 		r.halt("its threads were deadlocked")
-	} else if r.Prompt != nil && !r.unrecorded {
+	} else if r.Prompt != nil && slices.ContainsFunc(r.threads, r.readsInput) {
 		r.readOutput()
-		if r.unshown.Len() > 0 {
-			r.Prompt(r.unshown.String())
-			r.unshown.Reset()
-		}
+		r.Prompt(r.unshown.String())
+		r.unshown.Reset()
+		r.deadline = r.deadline.Add(time.Since(started))
 	}
 }

@@ -62,7 +62,7 @@ public class Limits {
             String name = new Scanner(System.in).nextLine();
             Map<String, String> environment = System.getenv();
             Properties properties = System.getProperties();
-            System.out.println("Hello " + name);
+            System.out.println("Hello " + name + ", " + environment.get("STEP_SECRET"));
         }
     }
 }

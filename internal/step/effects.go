@@ -1,0 +1,100 @@
+package step
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// effects tells what the step that was just applied has changed.
+func (t tracer) effects(s *Step) (effects []string) {
+	for _, class := range s.Loaded {
+		if class.Own {
+			effects = append(effects, "loads "+ShortName(class.Name))
+		}
+	}
+	if s.Thread > 0 && len(s.Locals) > 0 && len(t.threads[s.Thread-1].frames) > 0 {
+		t.eachVariable(t.threads[s.Thread-1].top(), func(v Variable, s *slot) {
+			if s.changed == t.at {
+				effects = append(effects, v.Name+" = "+t.describe(s.Value))
+			}
+		})
+	}
+	for _, field := range s.Statics {
+		// A class that has just been loaded has only zeros and constants.
+		if !slices.Contains(s.Loaded, Class{field.Class, true}) {
+			effects = append(effects, field.fullName()+" = "+t.describe(field.Value))
+		}
+	}
+	if len(s.Objects) > 0 {
+		effects = append(effects, t.heapEffects()...)
+	}
+	for _, id := range s.Gone {
+		delete(t.told, id)
+	}
+	return effects
+}
+
+// heapEffects tells the changes to objects that were there before.
+func (t tracer) heapEffects() (effects []string) {
+	const mostParts = 3
+	names := t.names()
+	for _, o := range t.outward() {
+		_, known := t.told[o.ID]
+		held, isCollection := t.collection(o.Object)
+		if known && !isCollection && o.changed != t.at {
+			continue
+		}
+		name, contents := cmp.Or(names[o.ID], string(Reference(o.ID))), o.Text
+		for _, v := range held.values {
+			contents += " " + string(v)
+		}
+		var parts []string
+		for i, changed := range o.parts {
+			if known && changed == t.at && !(isCollection && i < len(o.Fields) && o.Fields[i].Library) {
+				parts = append(parts, name+dotted(o.partName(i))+" = "+t.describe(o.part(i)))
+			}
+		}
+		if known && (contents != t.told[o.ID] || len(parts) > mostParts) {
+			parts = []string{name + " is " + t.contents(o.Object, 2*glance)}
+		}
+		t.told[o.ID], effects = contents, append(effects, parts...)
+	}
+	return effects
+}
+
+func dotted(part string) string {
+	if strings.HasPrefix(part, "[") {
+		return part
+	}
+	return "." + part
+}
+
+// names calls objects as the moving thread's code could, such as "tea.next" or "grid[0]", where that is short.
+func (t tracer) names() map[int]string {
+	const longest = 24
+	names, queue := map[int]string{}, []*object{}
+	name := func(v Value, name string) {
+		if o := t.objects[v.Object()]; o != nil && names[o.ID] == "" {
+			names[o.ID], queue = name, append(queue, o)
+		}
+	}
+	if s := &t.Steps[t.at-1]; s.Thread > 0 {
+		frames := t.threads[s.Thread-1].frames
+		if i := t.locate(&Visit{}, frames[:len(frames)-len(s.Push)]); i >= 0 {
+			t.eachVariable(&frames[i], func(v Variable, s *slot) { name(s.Value, v.Name) })
+		}
+	}
+	for _, field := range t.statics {
+		name(field.Value, field.fullName())
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		o := queue[0]
+		for i := range o.size() {
+			if len(names[o.ID]) < longest && o.part(i).Object() != 0 && (i >= len(o.Fields) || !o.Fields[i].Library) {
+				name(o.part(i), names[o.ID]+dotted(o.partName(i)))
+			}
+		}
+	}
+	return names
+}
