@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"slices"
 	"strings"
 
 	"whyoom/internal/area"
@@ -34,7 +35,7 @@ func (s scene) background(v Verdict) (evidence []Evidence) {
 		}
 		evidence = append(evidence, gc)
 	}
-	evidence = append(evidence, s.deadlocks()...)
+	evidence = slices.Concat(evidence, s.recordingEvidence(), s.deadlocks())
 	for i, dump := range s.Dumps {
 		if &s.Dumps[i] != s.dump {
 			other := judgeDump(dump)

@@ -22,6 +22,7 @@ type identity struct {
 	source  string // as a log's prefix names it
 	jdk     int
 	maxHeap uint64
+	started time.Time
 	// The trouble lies between these.
 	from, to figures.Moment
 	failedIn area.ID
@@ -38,6 +39,8 @@ func (a identity) conflict(b identity) string {
 		return "the prefix of the lines"
 	case differ(a.jdk, b.jdk):
 		return "the Java version"
+	case differ(a.started, b.started):
+		return "the JVM's start"
 	// A dump gives the limit less a survivor space.
 	case differ(a.maxHeap, b.maxHeap) && min(a.maxHeap, b.maxHeap) < max(a.maxHeap, b.maxHeap)/10*7:
 		return "the heap's limit"
@@ -78,6 +81,7 @@ func (a *identity) absorb(b identity) {
 		a.pids = b.pids
 	}
 	a.source, a.jdk, a.maxHeap, a.failedIn = cmp.Or(a.source, b.source), cmp.Or(a.jdk, b.jdk), cmp.Or(a.maxHeap, b.maxHeap), cmp.Or(a.failedIn, b.failedIn)
+	a.started = cmp.Or(a.started, b.started)
 	if a.from.IsZero() || !b.from.IsZero() && b.from.Before(a.from.Time) {
 		a.from = b.from
 	}
@@ -108,6 +112,9 @@ func (d Dump) identity() identity {
 }
 
 func textIdentity(t evidence.Text) identity {
+	if t.Recording != nil {
+		return recordingIdentity(t.Recording)
+	}
 	id := identity{source: t.Source, jdk: jdkOf(t), sole: map[string]string{}}
 	var pids []int
 	for _, kill := range t.Kernel.Kills {

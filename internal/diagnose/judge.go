@@ -45,6 +45,9 @@ func Diagnose(incident Incident) Diagnosis {
 			first = i
 		}
 	}
+	for i, j := range all {
+		all[i].verdict = j.withRecording(j.verdict)
+	}
 	main := all[first]
 	others := slices.Delete(all, first, first+1)
 

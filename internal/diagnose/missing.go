@@ -19,6 +19,7 @@ func (s scene) missing(v Verdict) []Missing {
 	switch {
 	case v.Area == area.None && len(s.Texts) == 0:
 		list = append(list, Missing{"a dump of a failure", "Run with " + dumpFlag + ", or compare with a dump taken later to see what grows."})
+	case s.recordingNamesHolder(v):
 	case dumpTells && s.dump == nil && (s.logged != nil || s.gc != nil) && v.Kind != BadSetting && (s.logged == nil || s.logged.Nature != area.TooLong):
 		list = append(list, Missing{"a heap dump of the failure, which would name the holder", "Run with " + dumpFlag + ", or use `jcmd PID GC.heap_dump FILE` while it is high."})
 	case v.Area == area.Heap && s.gc == nil && s.dump != nil && v.Kind != HugeAllocation:
@@ -29,5 +30,5 @@ func (s scene) missing(v Verdict) []Missing {
 	case s.nmt.facts == nil && (v.Area == area.Container || v.Area == area.Native && v.Kind == Unexplained):
 		list = append(list, Missing{"an account of native memory", "Run with -XX:NativeMemoryTracking=summary, and `jcmd PID VM.native_memory` as it grows."})
 	}
-	return list
+	return append(list, s.missingFromRecording(v)...)
 }

@@ -11,6 +11,7 @@ import (
 	"whyoom/internal/evidence/applog"
 	"whyoom/internal/evidence/gclog"
 	"whyoom/internal/evidence/hserr"
+	"whyoom/internal/evidence/jfr"
 	"whyoom/internal/evidence/jvmflags"
 	"whyoom/internal/evidence/nmt"
 )
@@ -25,6 +26,8 @@ type scene struct {
 	hints  found[applog.Hints]
 	crash  found[hserr.Crash]
 	nmt    found[nmt.Report]
+
+	recording *jfr.Recording
 }
 
 // found is facts and their file. The facts are nil where no file has them.
@@ -70,6 +73,7 @@ func newScene(p process) scene {
 			s.dump = &s.Dumps[slices.IndexFunc(s.Dumps, Dump.failed)]
 		}
 	}
+	s.takeRecording()
 	// A lighter failure is not why a dump was written, or why the collector thrashes.
 	if s.logged != nil && s.logged.Weight() < applog.Exhausts && (s.dump != nil && s.dump.failed() || s.gc != nil && s.gc.Exhausted != "") {
 		s.logged = nil

@@ -8,6 +8,8 @@ import (
 	"io"
 	"regexp"
 
+	"whyoom/internal/evidence/jfr"
+
 	"golang.org/x/text/encoding"
 )
 
@@ -28,7 +30,13 @@ var (
 // With an error, it still returns any evidence that came before that.
 func Read(path string, content io.Reader, e encoding.Encoding) ([]Text, error) {
 	const sampled = 16 << 10
-	lines := bufio.NewReaderSize(Decoded(content, e), sampled)
+	raw := bufio.NewReader(content)
+	if start, err := raw.Peek(len(jfr.Magic)); string(start) == jfr.Magic {
+		return readRecording(path, raw)
+	} else if err != nil && err != io.EOF {
+		return nil, err
+	}
+	lines := bufio.NewReaderSize(Decoded(raw, e), sampled)
 	start, _ := lines.Peek(sampled)
 	if looksBinary(start[:min(len(start), 1024)]) {
 		return nil, errNotText
@@ -42,6 +50,14 @@ func Read(path string, content io.Reader, e encoding.Encoding) ([]Text, error) {
 	}
 	if texts[0].blank() && (err != nil || !isLog) {
 		return nil, cmp.Or(err, errUnknown)
+	}
+	return texts, err
+}
+
+func readRecording(path string, content io.Reader) (texts []Text, err error) {
+	recordings, err := jfr.Read(path, content)
+	for _, r := range recordings {
+		texts = append(texts, Text{Path: path, Flags: r.Flags, Recording: r})
 	}
 	return texts, err
 }

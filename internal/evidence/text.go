@@ -10,6 +10,7 @@ import (
 	"whyoom/internal/evidence/gclog"
 	"whyoom/internal/evidence/histo"
 	"whyoom/internal/evidence/hserr"
+	"whyoom/internal/evidence/jfr"
 	"whyoom/internal/evidence/jstat"
 	"whyoom/internal/evidence/jvmflags"
 	"whyoom/internal/evidence/kernel"
@@ -41,6 +42,7 @@ type Text struct {
 	Container  *container.Status
 	Cgroup     cgroup.Facts
 	Ending     *ending.Ending
+	Recording  *jfr.Recording
 }
 
 // A Part is one kind of evidence in a file, with its facts ready for JSON.
@@ -63,6 +65,7 @@ func (t Text) kinds() (kinds []kind) {
 			kinds = append(kinds, kind{name, facts})
 		}
 	}
+	add(t.Recording != nil, "jfr", func() any { return t.Recording.Facts() })
 	add(t.Crash != nil, "hs_err", func() any { return t.Crash })
 	add(t.Threads != nil, "threads", t.threadFacts)
 	add(t.GC != nil, "gc", func() any { return t.GC.Summarize() })

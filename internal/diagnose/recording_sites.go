@@ -1,0 +1,147 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"whyoom/internal/evidence/jfr"
+	"whyoom/internal/holder"
+	"whyoom/internal/origin"
+	"whyoom/internal/trail"
+	"whyoom/internal/words"
+)
+
+const (
+	sitesShown = 3
+	// Fewer samples than this from one place may be chance.
+	fewestSamples = 5
+)
+
+func hasStack(s jfr.Survivor) bool { return s.At != jfr.Frame{} }
+
+func only[T any](all []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(each T) bool { return !wanted(each) })
+}
+
+// whereMade says where the objects in a dump's holder were allocated, or nothing.
+func (s scene) whereMade(h holder.Holder) []string {
+	in := contentsOf(h)
+	survivors := only(s.recording.Lasting(), hasStack)
+	// With paths, the samples say themselves whether they are in the holder.
+	if held := only(survivors, in.leadsTo); len(held) >= fewestSamples {
+		return survivorLines(held, "in this holder")
+	}
+	// The JVM samples by bytes, so it sees a small object's array far more often than the object.
+	alike := only(survivors, func(each jfr.Survivor) bool { return in.has(each.Site) })
+	if len(alike) >= max(fewestSamples, len(survivors)/10) {
+		return survivorLines(alike, "that fit its contents")
+	}
+	if s.dump.share() >= 0.5 && len(survivors) >= 2*fewestSamples && len(jfr.Holders(survivors)) == 0 {
+		return survivorLines(survivors, "in the whole heap")
+	}
+	return s.allocationLines(in)
+}
+
+// contents are what a holder is full of.
+type contents struct {
+	classes []string
+	path    trail.Trail
+}
+
+func contentsOf(h holder.Holder) contents {
+	in, largest := contents{path: h.Steps()}, h.Contents
+	if h.Inner != nil && len(h.Inner.Contents) > 0 {
+		largest = h.Inner.Contents
+	} else if h.Inner != nil || len(largest) == 0 || h.Links > 1 {
+		in.classes = []string{h.Main().Class}
+	}
+	if len(largest) > 0 {
+		if in.classes = append(in.classes, largest[0].Class); largest[0].Holding != nil {
+			in.classes = append(in.classes, largest[0].Holding.Class)
+		}
+	}
+	return in
+}
+
+// isSpecific tells a class from those that all code allocates, such as strings and arrays.
+func isSpecific(class string) bool {
+	return !origin.IsPlatform(class) && !strings.HasSuffix(class, "[]")
+}
+
+// has reports whether a site makes the contents, or a part of them in their constructor.
+func (in contents) has(site jfr.Site) bool {
+	return slices.Contains(in.classes, site.Class) || site.At.Method == "<init>" && isSpecific(site.At.Class) && slices.Contains(in.classes, site.At.Class)
+}
+
+// leadsTo reports whether a survivor's chain has the last of the program's fields on the holder's path.
+func (in contents) leadsTo(s jfr.Survivor) bool {
+	for _, step := range slices.Backward(in.path) {
+		if step.Field != "" && !origin.IsPlatform(step.Owner) {
+			return slices.ContainsFunc(s.Chain, func(l jfr.Link) bool {
+				return l.Field == step.Field && (l.Owner == step.Owner || l.Class == step.Class)
+			})
+		}
+	}
+	return slices.ContainsFunc(s.Chain, func(l jfr.Link) bool { return isSpecific(l.Class) && slices.Contains(in.classes, l.Class) })
+}
+
+// isNear reports whether a site is in a class that has one of the holder's fields or locals.
+func (in contents) isNear(t jfr.Tally) bool {
+	return slices.ContainsFunc(in.path, func(step trail.Step) bool {
+		owner := step.Owner
+		if step.Frame != nil {
+			owner = step.Frame.Class
+		}
+		return owner != "" && !origin.IsPlatform(owner) && (owner == t.At.Class || owner == t.Caller.Class)
+	})
+}
+
+// allocationLines fall back on samples of all allocation, in which garbage counts as much as what is kept.
+func (s scene) allocationLines(in contents) []string {
+	all, source := s.recording.Allocations()
+	all = only(all, func(t jfr.Tally) bool { return t.At != jfr.Frame{} && in.has(t.Site) })
+	own := contents{classes: only(in.classes, isSpecific)}
+	tallies := only(all, func(t jfr.Tally) bool { return own.has(t.Site) })
+	caveat := "From " + source + ", which count garbage too"
+	// Any code makes arrays and strings, so the most of them says nothing by itself.
+	if len(tallies) == 0 {
+		tallies, caveat = only(all, in.isNear), caveat+", and only in the classes on the holder's path"
+	}
+	if tallies = jfr.ByPlace(tallies); len(tallies) == 0 {
+		return nil
+	}
+	var lines []string
+	for _, t := range tallies[:min(len(tallies), sitesShown)] {
+		lines = append(lines, fmt.Sprintf("%s: about %s in %s", describeSite(t.Site), words.Bytes(t.Bytes), words.Plural(t.Samples, "sample")))
+	}
+	if len(tallies) > 1 {
+		return slices.Insert(lines, 0, fmt.Sprintf("in one or more of %d places; the largest need not be the one. %s:", len(tallies), caveat))
+	}
+	return append(lines, caveat+".")
+}
+
+// survivorLines describe the largest sites of some old-object samples.
+func survivorLines(survivors []jfr.Survivor, which string) (lines []string) {
+	tallies := jfr.TallyOf(survivors)
+	for i, t := range tallies[:min(len(tallies), sitesShown)] {
+		if i == 0 || float64(t.Samples) >= worthMention*float64(len(survivors)) {
+			lines = append(lines, describeSite(t.Site)+": "+words.Percent(uint64(t.Samples), uint64(len(survivors))))
+		}
+	}
+	if tallies[0].At == (jfr.Frame{}) {
+		lines = append(lines, busiestThread(survivors)...)
+	}
+	return append(lines, "Of "+words.Plural(len(survivors), "old-object sample")+" "+which+", which count only what stayed alive.")
+}
+
+func describeSite(site jfr.Site) string {
+	text := words.Class(site.Class)
+	if site.At != (jfr.Frame{}) {
+		text += " in " + site.At.String()
+	}
+	if site.Caller != (jfr.Frame{}) {
+		text += ", from " + site.Caller.String()
+	}
+	return text
+}

@@ -1,0 +1,222 @@
+package jfr
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"whyoom/internal/evidence/gclog"
+	"whyoom/internal/evidence/jvmflags"
+	"whyoom/internal/evidence/unwrap"
+)
+
+// The events that are read. All others are skipped by their size.
+const (
+	jvmInformation    = "jdk.JVMInformation"
+	heapConfiguration = "jdk.GCHeapConfiguration"
+	gcConfiguration   = "jdk.GCConfiguration"
+
+	garbageCollection = "jdk.GarbageCollection"
+	g1Collection      = "jdk.G1GarbageCollection"
+	heapSummary       = "jdk.GCHeapSummary"
+	allocationStall   = "jdk.ZAllocationStall"
+
+	oldObjectSample  = "jdk.OldObjectSample"
+	allocationSample = "jdk.ObjectAllocationSample"
+	inNewTLAB        = "jdk.ObjectAllocationInNewTLAB"
+	outsideTLAB      = "jdk.ObjectAllocationOutsideTLAB"
+
+	exceptionThrow   = "jdk.JavaExceptionThrow"
+	errorThrow       = "jdk.JavaErrorThrow"
+	metaspaceOOM     = "jdk.MetaspaceOOM"
+	metaspaceSummary = "jdk.MetaspaceSummary"
+	codeCacheFull    = "jdk.CodeCacheFull"
+	heapDump         = "jdk.HeapDump"
+	dumpReason       = "jdk.DumpReason"
+	shutdown         = "jdk.Shutdown"
+)
+
+const (
+	// maxKept is the most memory for what one chunk refers to, and each such thing takes overhead besides its bytes.
+	maxKept  = 256 << 20
+	overhead = 64
+	// The JVM's own types have low IDs, and those of its Java code follow.
+	maxEventID = 1 << 16
+	maxJVMs    = 1000
+)
+
+// A reader goes through a file.
+type reader struct {
+	path       string
+	recordings []*Recording
+	damage     string
+	seen       map[header]bool
+	chunk      chunk
+	previous   header
+
+	schema *schema
+	// takers has, by ID, what to do with a record.
+	takers []func(record []byte)
+	// labels are constants such as a collector's name, which a chunk that is cut short may not have yet.
+	labels map[constantKey]string
+	open   openCollections
+
+	chunkState
+}
+
+// chunkState is what is gathered of one chunk. It can be understood only at the end, since constants may follow their events.
+type chunkState struct {
+	kept    map[string][]value
+	tallies map[tallyKey]*tally
+	thrown  map[[2]uint64]bool
+	methods map[uint64]method
+	places  map[uint64]Site
+	classes map[string]string
+	room    int
+	events  int
+	last    uint64 // the latest ticks of a kept event
+}
+
+func (r *reader) addChunk() error {
+	c := &r.chunk
+	if r.seen[c.header] && c.finished() { // as when a repository's files are joined with a dump of it
+		return nil
+	}
+	r.seen[c.header] = true
+	if !c.finished() {
+		r.damage = unfinished
+	} else if c.length < c.Size-headerSize {
+		r.damage = cutShort
+	}
+	if s := c.schema(); s != nil {
+		r.use(s)
+	} else if r.damage = cmp.Or(r.damage, damaged); r.schema == nil {
+		return nil
+	}
+	if c.StartNanos == 0 { // JDK 8 and 11 set the clock last
+		c.StartNanos, c.StartTicks, c.TicksPerSecond = r.previous.StartNanos, r.previous.StartTicks, r.previous.TicksPerSecond
+	}
+	r.previous, r.schema.constants = c.header, map[constantKey][]byte{}
+
+	r.chunkState = chunkState{
+		kept: map[string][]value{}, tallies: map[tallyKey]*tally{}, thrown: map[[2]uint64]bool{},
+		methods: map[uint64]method{}, places: map[uint64]Site{}, room: maxKept,
+	}
+	if !c.walk(0, r.take) {
+		r.damage = cmp.Or(r.damage, damaged)
+	}
+	if r.room <= 0 {
+		return errTooMuch
+	}
+	into := r.recordingOf(r.jvm())
+	into.Chunks, into.Events = into.Chunks+1, into.Events+r.events
+	into.cover(c.start(), c.start().Add(time.Duration(c.Nanos)))
+	if !c.finished() {
+		into.cover(c.start(), c.time(max(r.last, uint64(c.StartTicks))))
+	}
+	r.addCollections(into)
+	r.addAllocations(into)
+	r.addSurvivors(into)
+	r.addFailures(into)
+	return nil
+}
+
+func (r *reader) take(id uint64, record []byte) bool {
+	if id > checkpointRecord {
+		r.events++
+	}
+	if id < uint64(len(r.takers)) && r.takers[id] != nil {
+		r.takers[id](record)
+	}
+	return r.room > 0
+}
+
+// use makes a schema the current one.
+func (r *reader) use(s *schema) {
+	r.schema, r.takers = s, make([]func([]byte), checkpointRecord+1)
+	r.takers[checkpointRecord] = r.takeCheckpoint
+	for id, l := range s.byID {
+		if taker := r.takerOf(l); taker != nil && id > checkpointRecord && id < maxEventID {
+			r.takers = append(r.takers, make([]func([]byte), max(0, int(id)+1-len(r.takers)))...)
+			r.takers[id] = taker
+		}
+	}
+}
+
+func (r *reader) takerOf(l *layout) func(record []byte) {
+	switch l.name {
+	case allocationSample:
+		return r.tallier(l, "weight", false)
+	case inNewTLAB:
+		return r.tallier(l, "tlabSize", true)
+	case outsideTLAB:
+		return r.tallier(l, "allocationSize", true)
+	case exceptionThrow, errorThrow:
+		return func(record []byte) { r.takeThrow(l, record) }
+	case jvmInformation, heapConfiguration, gcConfiguration, garbageCollection, g1Collection, heapSummary, allocationStall,
+		oldObjectSample, metaspaceOOM, metaspaceSummary, codeCacheFull, heapDump, dumpReason, shutdown:
+		return func(record []byte) { r.keep(l, record) }
+	}
+	return nil
+}
+
+func (r *reader) takeCheckpoint(record []byte) {
+	r.room -= len(record)
+	added, whole := r.schema.addConstants(r.chunk.keep(record), r.room/overhead+1)
+	if r.room -= added * overhead; !whole {
+		r.damage = cmp.Or(r.damage, damaged)
+	}
+}
+
+func (r *reader) keep(l *layout, record []byte) {
+	event := value{schema: r.schema, of: l, data: r.chunk.keep(record)}
+	r.kept[l.name], r.room = append(r.kept[l.name], event), r.room-len(record)-overhead
+	r.last = max(r.last, event.get("startTime").number())
+}
+
+// first returns the chunk's first event of a type.
+func (r *reader) first(name string) value {
+	if events := r.kept[name]; len(events) > 0 {
+		return events[0]
+	}
+	return value{}
+}
+
+func (r *reader) timeOf(event value) time.Time { return r.chunk.time(event.get("startTime").number()) }
+
+func (r *reader) jvm() JVM {
+	const longestArguments = 1 << 20
+	info := r.first(jvmInformation)
+	jvm := JVM{
+		PID: int(int32(info.get("pid").number())), MaxHeap: r.first(heapConfiguration).get("maxSize").number(),
+		Collector: collectorOf(r.first(gcConfiguration).get("oldCollector").text()),
+	}
+	if !info.exists() {
+		return jvm
+	}
+	var banner gclog.Reader // the same line heads an old GC log
+	banner.Add(unwrap.Line{Text: info.get("jvmVersion").text()})
+	jvm.Version, jvm.Started = banner.Version, time.UnixMilli(int64(info.get("jvmStartTime").number())).UTC()
+	var options []string
+	for argument := range strings.FieldsSeq(info.get("jvmArguments").longText(longestArguments)) {
+		if strings.HasPrefix(argument, "-X") {
+			options = append(options, argument)
+		}
+	}
+	jvm.Flags, jvm.crashesOnError = jvmflags.Find(strings.Join(options, " ")), slices.Contains(options, "-XX:+CrashOnOutOfMemoryError")
+	return jvm
+}
+
+// recordingOf returns the recording that a chunk belongs to. One that names no JVM goes on from the chunk before.
+func (r *reader) recordingOf(jvm JVM) *Recording {
+	for i := len(r.recordings) - 1; i >= 0; i-- {
+		known := r.recordings[i]
+		if jvm.Started.IsZero() || known.Started.IsZero() || known.Started.Equal(jvm.Started) || len(r.recordings) == maxJVMs {
+			known.JVM.absorb(jvm)
+			return known
+		}
+	}
+	r.recordings, r.labels, r.open = append(r.recordings, &Recording{Path: r.path, JVM: jvm}), map[constantKey]string{}, nil
+	return r.recordings[len(r.recordings)-1]
+}

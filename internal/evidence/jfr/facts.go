@@ -1,0 +1,93 @@
+package jfr
+
+import (
+	"strings"
+	"time"
+
+	"whyoom/internal/area"
+	"whyoom/internal/evidence/gclog"
+)
+
+// Facts are a recording's figures, ready for JSON.
+type Facts struct {
+	Version   string    `json:"jvm_version,omitempty"`
+	PID       int       `json:"pid,omitempty"`
+	Collector string    `json:"collector,omitempty"`
+	MaxHeap   uint64    `json:"max_heap_bytes,omitempty"`
+	Flags     string    `json:"memory_flags,omitempty"`
+	Start     time.Time `json:"start"`
+	Seconds   float64   `json:"seconds"`
+	Chunks    int       `json:"chunks"`
+	Events    int       `json:"events"`
+	Damage    string    `json:"damage,omitempty"`
+
+	Failures       []failureFacts `json:"failures"`
+	OldObjects     int            `json:"old_object_samples"`
+	OldObjectSites []siteFacts    `json:"old_object_sites,omitempty"`
+	Holders        []holderFacts  `json:"holders,omitempty"`
+
+	AllocationSource  string      `json:"allocation_source,omitempty"`
+	AllocationSamples int         `json:"allocation_samples"`
+	Allocated         uint64      `json:"allocated_bytes,omitempty"`
+	AllocationSites   []siteFacts `json:"allocation_sites,omitempty"`
+
+	GC *gclog.Summary `json:"gc,omitempty"`
+}
+
+type failureFacts struct {
+	Area    area.ID `json:"area"`
+	Message string  `json:"message"`
+	Thread  string  `json:"thread,omitempty"`
+}
+
+type siteFacts struct {
+	Samples int    `json:"samples"`
+	Bytes   uint64 `json:"bytes,omitempty"`
+	Class   string `json:"class"`
+	At      string `json:"at,omitempty"`
+}
+
+type holderFacts struct {
+	Samples int    `json:"samples"`
+	Path    string `json:"path"`
+}
+
+const listed = 10
+
+// Facts works out the figures.
+func (r *Recording) Facts() Facts {
+	f := Facts{
+		Version: r.Version, PID: r.PID, Collector: r.Collector, MaxHeap: r.MaxHeap, Flags: r.Flags.String(),
+		Start: r.From.Truncate(time.Millisecond), Seconds: float64(r.To.Sub(r.From).Milliseconds()) / 1000,
+		Chunks: r.Chunks, Events: r.Events, Damage: r.Damage,
+		Failures: []failureFacts{}, OldObjects: len(r.Survivors), OldObjectSites: sitesOf(TallyOf(r.Survivors)),
+	}
+	for _, failure := range r.Failures {
+		f.Failures = append(f.Failures, failureFacts{failure.Area, failure.Said, failure.Thread})
+	}
+	holders := Holders(r.Survivors)
+	for _, h := range holders[:min(len(holders), listed)] {
+		f.Holders = append(f.Holders, holderFacts{len(h.Survivors), strings.Join(h.Path.Lines(), ", ")})
+	}
+	tallies, source := r.Allocations()
+	for _, t := range tallies {
+		f.AllocationSource, f.AllocationSamples, f.Allocated = source, f.AllocationSamples+t.Samples, f.Allocated+t.Bytes
+	}
+	f.AllocationSites = sitesOf(ByPlace(tallies))
+	if log := r.GC(); log != nil {
+		log.Collector, log.Version = "", "" // they are given above
+		f.GC = new(log.Summarize())
+	}
+	return f
+}
+
+func sitesOf(tallies []Tally) (sites []siteFacts) {
+	for _, t := range tallies[:min(len(tallies), listed)] {
+		site := siteFacts{Samples: t.Samples, Bytes: t.Bytes, Class: t.Class}
+		if t.At != (Frame{}) {
+			site.At = t.At.String()
+		}
+		sites = append(sites, site)
+	}
+	return sites
+}

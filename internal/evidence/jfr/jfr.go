@@ -1,0 +1,132 @@
+// Package jfr reads Flight Recorder files: where objects were allocated, which of them
+// stayed alive, the collections, and what shows that memory ran out.
+//
+// A file is a row of chunks (chunk.go). Each declares its types (schema.go), and has events
+// that refer to its constants (value.go). Only the events that events.go names are decoded,
+// so environment variables and system properties are never even read.
+package jfr
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"whyoom/internal/evidence/applog"
+	"whyoom/internal/evidence/jvmflags"
+)
+
+// A Recording is what a file says of one JVM.
+type Recording struct {
+	Path string
+	JVM
+	From, To       time.Time
+	Chunks, Events int
+	// Damage says what was lost, or is empty.
+	Damage string
+
+	Failures []applog.Failure
+	// Survivors are the sampled objects that were alive when the JVM last listed them.
+	Survivors []Survivor
+
+	listed      time.Time // when that was
+	sampled     allocations
+	inTLABs     allocations
+	collections []collection
+	stalls      int
+}
+
+// JVM is what a recording says of its process. A zero field is unknown.
+type JVM struct {
+	Version   string
+	Collector string
+	PID       int
+	MaxHeap   uint64
+	Started   time.Time
+	Flags     jvmflags.Flags
+
+	crashesOnError bool
+}
+
+const (
+	cutShort   = "it is cut short"
+	unfinished = "its last chunk is unfinished, as while a JVM writes it or after one was killed"
+	damaged    = "a part of it is damaged"
+)
+
+var errTooMuch = fmt.Errorf("a chunk of the flight recording has more than %d MiB of stack traces, names and events to keep", maxKept>>20)
+
+// Read reads a file, and returns a Recording for each JVM in it. With an error, it still returns what came before that.
+func Read(path string, content io.Reader) ([]*Recording, error) {
+	in := bufio.NewReader(content)
+	r := reader{path: path, seen: map[header]bool{}}
+	defer r.chunk.close()
+	var err error
+	for err == nil {
+		if _, err = in.Peek(1); err != nil {
+			break
+		}
+		if err = r.chunk.load(in); r.chunk.length > 0 {
+			err = cmp.Or(r.addChunk(), err)
+		}
+	}
+	switch {
+	case err == io.EOF:
+		err = nil
+	case err == errNoChunk:
+		r.damage, err = cmp.Or(r.damage, "it ends in something that is no whole chunk"), nil
+	case errors.Is(err, io.ErrUnexpectedEOF): // of an archive
+		r.damage, err = cutShort, nil
+	}
+	if len(r.recordings) == 0 {
+		return nil, cmp.Or(err, fmt.Errorf("it is a flight recording with nothing that can be read: %s", cmp.Or(r.damage, cutShort)))
+	}
+	r.recordings[len(r.recordings)-1].Damage = r.damage
+	return r.recordings, err
+}
+
+// Join makes one recording of several of a JVM, such as the files of its repository. One that
+// another covers is left out, as the repository's are by the emergency dump. There must be one.
+func Join(recordings []*Recording) *Recording {
+	if len(recordings) == 1 {
+		return recordings[0]
+	}
+	all := &Recording{}
+	for _, r := range slices.SortedStableFunc(slices.Values(recordings), func(a, b *Recording) int {
+		return cmp.Or(a.From.Compare(b.From), b.To.Compare(a.To), cmp.Compare(b.Events, a.Events))
+	}) {
+		if all.Chunks > 0 && !r.To.After(all.To) {
+			all.keepSurvivors(r.Survivors, r.listed)
+			continue
+		}
+		all.Path, all.Damage = r.Path, cmp.Or(r.Damage, all.Damage)
+		all.JVM.absorb(r.JVM)
+		all.cover(r.From, r.To)
+		all.Chunks, all.Events, all.stalls = all.Chunks+r.Chunks, all.Events+r.Events, all.stalls+r.stalls
+		all.Failures, all.collections = append(all.Failures, r.Failures...), append(all.collections, r.collections...)
+		all.keepSurvivors(r.Survivors, r.listed)
+		all.sampled.absorb(r.sampled)
+		all.inTLABs.absorb(r.inTLABs)
+	}
+	return all
+}
+
+func (r *Recording) cover(from, to time.Time) {
+	if r.From.IsZero() || from.Before(r.From) {
+		r.From = from
+	}
+	if to.After(r.To) {
+		r.To = to
+	}
+}
+
+func (j *JVM) absorb(other JVM) {
+	j.Version, j.Collector = cmp.Or(j.Version, other.Version), cmp.Or(j.Collector, other.Collector)
+	j.PID, j.MaxHeap, j.Started = cmp.Or(j.PID, other.PID), cmp.Or(j.MaxHeap, other.MaxHeap), cmp.Or(j.Started, other.Started)
+	if j.Flags == nil {
+		j.Flags, j.crashesOnError = other.Flags, other.crashesOnError
+	}
+}

@@ -1,0 +1,99 @@
+package jfr
+
+import (
+	"strconv"
+
+	"whyoom/internal/hprof"
+	"whyoom/internal/origin"
+	"whyoom/internal/words"
+)
+
+// A Frame is a place in the code. A recording has no names of source files.
+type Frame struct {
+	Class, Method string
+	Line          int
+}
+
+func (f Frame) String() string {
+	if f.Line <= 0 {
+		return f.Class + "." + f.Method + "()"
+	}
+	return f.Class + "." + f.Method + "(line " + strconv.Itoa(f.Line) + ")"
+}
+
+// A Site is where objects of a class are made. Its frames are zero if the stack was not recorded.
+type Site struct {
+	Class string
+	// At is the innermost frame of the application's, or else of a library's.
+	At Frame
+	// Caller is the next frame out that is not the JDK's.
+	Caller Frame
+}
+
+type method struct {
+	class, name           string
+	application, platform bool
+	hidden                bool // as a lambda's glue is
+}
+
+// The JVM records at most this many frames.
+const deepestStack = 2048
+
+func className(class value) string { return hprof.SourceName(class.get("name").text()) }
+
+func threadName(event value) string {
+	return words.Scrub(event.get("eventThread").get("javaName").text())
+}
+
+func (r *reader) method(v value) method {
+	m, known := r.methods[v.key]
+	if !known && v.exists() {
+		m = method{class: className(v.get("type")), name: v.get("name").text(), hidden: v.get("hidden").number() != 0}
+		m.application, m.platform = origin.IsApplication(m.class), origin.IsPlatform(m.class)
+		r.methods[v.key] = m
+	}
+	return m
+}
+
+// frames returns a stack, innermost first, up to the frame after which enough says so.
+func (r *reader) frames(stack value, enough func(method) bool) (frames []Frame) {
+	depth := 0
+	for frame := range stack.each("frames") {
+		m := r.method(frame.get("method"))
+		shown := m.class != "" && !m.hidden
+		if shown {
+			frames = append(frames, Frame{m.class, m.name, int(int32(frame.get("lineNumber").number()))})
+		}
+		if depth++; depth == deepestStack || shown && enough(m) {
+			break
+		}
+	}
+	return frames
+}
+
+// place returns a Site with no class.
+func (r *reader) place(stack value) (site Site) {
+	site, known := r.places[stack.key]
+	if known {
+		return site
+	}
+	var classes []string
+	inApplication := false
+	frames := r.frames(stack, func(m method) bool {
+		done := inApplication && !m.platform
+		classes, inApplication = append(classes, m.class), inApplication || m.application
+		return done
+	})
+	if len(frames) > 0 {
+		at := origin.OwnFrame(classes)
+		site.At = frames[at]
+		for _, caller := range frames[at+1:] {
+			if !origin.IsPlatform(caller.Class) {
+				site.Caller = caller
+				break
+			}
+		}
+	}
+	r.places[stack.key] = site
+	return site
+}
