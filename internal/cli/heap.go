@@ -19,7 +19,7 @@ func newHeap(streams Streams) *cobra.Command {
 	return newGroup("heap", "Dig into a heap dump",
 		newSummary(streams), newHistogram(streams), newDominators(streams), newSuspects(streams),
 		newPaths(streams), newObject(streams), newThreads(streams), newLoaders(streams),
-		newWaste(streams), newDiff(streams), newQuery(streams),
+		newWaste(streams), newDiff(streams), newQuery(streams), newRedact(streams), newPprof(streams),
 	)
 }
 

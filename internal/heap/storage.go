@@ -42,3 +42,22 @@ func (c *Class) SlotsNeeded() func(entries int) int {
 func (h *Heap) Slots(o Object) Object {
 	return h.firstField(o, []string{"elementData", "elements", "items", "queue", "table", "array"}).Target
 }
+
+// SizeField returns the field in which a collection keeps its size, and the class that declares it, or nil.
+func (c *Class) SizeField() (declarer *Class, size Field) {
+	recipe := recipeOf(c)
+	if recipe == nil {
+		return nil, size
+	}
+	for _, name := range recipe.size {
+		c.EachField(0, func(owner *Class, field Field, _ int) {
+			if field.Name == name && (field.Type == hprof.Int || field.Type == hprof.Long || field.Type == hprof.Object) {
+				declarer, size = owner, field
+			}
+		})
+		if declarer != nil {
+			break
+		}
+	}
+	return declarer, size
+}

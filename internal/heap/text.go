@@ -21,16 +21,12 @@ func (h *Heap) Text(o Object, limit int) (string, bool) {
 	if chars.Width == 1 && !slices.ContainsFunc(raw, func(b byte) bool { return b >= utf8.RuneSelf }) {
 		return string(raw), true
 	}
-	var order binary.ByteOrder = binary.BigEndian
-	if h.KindOf(chars.Array).Elem != hprof.Char {
-		order = h.byteOrder()
-	}
 	units := make([]uint16, len(raw)/chars.Width)
 	for i := range units {
 		if chars.Width == 1 {
 			units[i] = uint16(raw[i])
 		} else {
-			units[i] = order.Uint16(raw[2*i:])
+			units[i] = chars.Order.Uint16(raw[2*i:])
 		}
 	}
 	return string(utf16.Decode(units)), true
@@ -41,11 +37,17 @@ type Chars struct {
 	Array        Object
 	From, Length int // in characters
 	Width        int // of a character in bytes: 1 for Latin-1, or 2 for UTF-16
+	Order        byteOrder
+}
+
+type byteOrder interface {
+	binary.ByteOrder
+	binary.AppendByteOrder
 }
 
 // CharsOf finds the characters of a String or a char array, and reports whether o is one.
 func (h *Heap) CharsOf(o Object) (Chars, bool) {
-	chars, count := Chars{Array: o, Width: 1}, math.MaxInt
+	chars, count := Chars{Array: o, Width: 1, Order: binary.BigEndian}, math.MaxInt
 	if class := h.ClassOf(o); class != nil && class.Name == StringClass {
 		var offset, size Value
 		chars.Array = None
@@ -71,7 +73,9 @@ func (h *Heap) CharsOf(o Object) (Chars, bool) {
 	case hprof.Char:
 		chars.Width, chars.Length = 2, int(array.Length)
 	case hprof.Byte:
-		chars.Length = int(array.Length) / chars.Width
+		if chars.Length = int(array.Length) / chars.Width; chars.Width == 2 {
+			chars.Order = h.byteOrder()
+		}
 	}
 	chars.Length = max(0, min(chars.Length-chars.From, count))
 	return chars, chars.Array != None
@@ -94,7 +98,7 @@ func (h *Heap) readElements(array Object, skip, n int) (raw []byte) {
 }
 
 // byteOrder is that of the JVM's machine, in which strings keep UTF-16 in byte arrays.
-func (h *Heap) byteOrder() binary.ByteOrder {
+func (h *Heap) byteOrder() byteOrder {
 	shift, _ := h.byName["java.lang.StringUTF16"].Static("HI_BYTE_SHIFT")
 	if shift.Bits == 8 {
 		return binary.BigEndian

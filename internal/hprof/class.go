@@ -21,21 +21,33 @@ type Static struct {
 
 func (s *Scanner) readClass() *Class {
 	class := &Class{ID: s.id()}
+	s.values = s.values[:0]
 	s.u4() // stack trace
 	class.Super, class.Loader = s.id(), s.id()
 	s.take(4*s.idSize + 4) // signers, protection domain, two reserved slots, instance size
 	for n := s.u2(); n > 0 && s.intact(); n-- {
 		s.u2() // a constant pool entry, which only the hprof agent writes
-		s.take(s.readType().Size(s.idSize))
+		s.readValue(s.readType())
 	}
 	for n := s.u2(); n > 0 && s.intact(); n-- {
 		field := Field{s.id(), s.readType()}
-		class.Statics = append(class.Statics, Static{field, DecodeValue(s.take(field.Type.Size(s.idSize)))})
+		class.Statics = append(class.Statics, Static{field, s.readValue(field.Type)})
 	}
 	for n := s.u2(); n > 0 && s.intact(); n-- {
 		class.Fields = append(class.Fields, Field{s.id(), s.readType()})
 	}
 	return class
+}
+
+// A valuePlace is where in the file a class has a value.
+type valuePlace struct {
+	Type
+	offset int64
+}
+
+func (s *Scanner) readValue(t Type) uint64 {
+	s.values = append(s.values, valuePlace{t, s.offset()})
+	return DecodeValue(s.take(t.Size(s.idSize)))
 }
 
 func (s *Scanner) intact() bool { return !s.short && s.damage == nil }

@@ -28,6 +28,7 @@ type Scanner struct {
 	fileSize int64
 	body     int64 // what is unread of the current record
 	damage   *Damage
+	values   []valuePlace // of the last class: its constants, then its static fields
 }
 
 // NewScanner returns a Scanner that waits for Reset.
