@@ -107,6 +107,7 @@ func newRoot(streams Streams) *cobra.Command {
 		newHeap(streams), newOpen(streams), newMCP(streams),
 		newExplain(streams), newPlan(streams), newSimulate(streams), newStep(streams),
 		newLab(streams), newRun(streams),
+		newPS(streams), newTop(streams), newCapture(streams), newExport(streams),
 	)
 	return root
 }

@@ -35,7 +35,7 @@ func (s scene) background(v Verdict) (evidence []Evidence) {
 		}
 		evidence = append(evidence, gc)
 	}
-	evidence = slices.Concat(evidence, s.recordingEvidence(), s.deadlocks())
+	evidence = slices.Concat(evidence, s.recordingEvidence(), s.capturedAreas(), s.deadlocks())
 	for i, dump := range s.Dumps {
 		if &s.Dumps[i] != s.dump {
 			other := judgeDump(dump)

@@ -50,16 +50,6 @@ func duration(seconds float64) time.Duration {
 	return time.Duration(min(seconds, 1e9) * float64(time.Second))
 }
 
-func span(seconds float64) string {
-	switch d := duration(seconds); {
-	case d >= 2*time.Hour:
-		return fmt.Sprintf("%.1f hours", d.Hours())
-	case d >= 2*time.Minute:
-		return fmt.Sprintf("%.0f minutes", d.Minutes())
-	}
-	return fmt.Sprintf("%.1f s", seconds)
-}
-
 func (g *gcFacts) evidence() Evidence {
 	var lines []string
 	if g.Distress != "" {
@@ -67,19 +57,19 @@ func (g *gcFacts) evidence() Evidence {
 	}
 	switch t := g.Trend; g.shape() {
 	case gclog.Rising:
-		line := fmt.Sprintf("the live set rose from %s to %s of %s in %s", words.Bytes(t.From), words.Bytes(t.To), words.Bytes(t.Limit), span(t.Seconds))
+		line := fmt.Sprintf("the live set rose from %s to %s of %s in %s", words.Bytes(t.From), words.Bytes(t.To), words.Bytes(t.Limit), words.Span(t.Seconds))
 		if g.gravity() == 1 && t.SecondsLeft > 0 {
-			line += "; at that rate it is full in " + span(t.SecondsLeft)
+			line += "; at that rate it is full in " + words.Span(t.SecondsLeft)
 		}
 		lines = append(lines, line)
 	case gclog.Jump:
 		lines = append(lines, fmt.Sprintf("the live set was level at %s, and then jumped to %s", words.Bytes(t.From), words.Bytes(t.To)))
 	case gclog.Unproven:
 		lines = append(lines, fmt.Sprintf("the heap after collections rose from %s to %s of %s in %s; it takes more full collections to tell a leak from garbage",
-			words.Bytes(t.From), words.Bytes(t.To), words.Bytes(t.Limit), span(t.Seconds)))
+			words.Bytes(t.From), words.Bytes(t.To), words.Bytes(t.Limit), words.Span(t.Seconds)))
 	case gclog.Flat:
 		if t.Seconds >= 1 {
-			lines = append(lines, fmt.Sprintf("the live set stayed near %s of %s for %s", words.Bytes(t.To), words.Bytes(t.Limit), span(t.Seconds)))
+			lines = append(lines, fmt.Sprintf("the live set stayed near %s of %s for %s", words.Bytes(t.To), words.Bytes(t.Limit), words.Span(t.Seconds)))
 		}
 	}
 	if g.Recovered > 0 {

@@ -102,7 +102,7 @@ func hostPIDs(marks whose.Marks, path string, more ...int) []int {
 }
 
 func (d Dump) identity() identity {
-	id := identity{pids: hostPIDs(whose.Marks{}, d.Path), jdk: majorVersion(d.Version), maxHeap: d.Limit, sole: map[string]string{}}
+	id := identity{pids: hostPIDs(whose.Marks{}, d.Path), jdk: figures.MajorVersion(d.Version), maxHeap: d.Limit, sole: map[string]string{}}
 	// A dump that somebody asked for may be from any time in the JVM's life.
 	if d.failed() {
 		id.from, id.sole["dump"] = figures.Moment{Time: d.Time, Zoned: true}, d.Path+"#"+strconv.Itoa(d.Number)
@@ -121,6 +121,9 @@ func textIdentity(t evidence.Text) identity {
 		if kill.IsJVM() {
 			pids = append(pids, kill.PID)
 		}
+	}
+	if t.Capture != nil {
+		pids = append(pids, t.Capture.PID)
 	}
 	first := t.FirstFailure()
 	switch {
@@ -169,27 +172,18 @@ func rotatedSet(path string) string { return rotation.ReplaceAllString(path, "")
 func jdkOf(t evidence.Text) int {
 	switch {
 	case t.Crash != nil:
-		return majorVersion(t.Crash.Version)
+		return figures.MajorVersion(t.Crash.Version)
+	case t.Capture != nil:
+		return figures.MajorVersion(t.Capture.Java)
 	case t.GC != nil:
-		return majorVersion(t.GC.Version)
+		return figures.MajorVersion(t.GC.Version)
 	case t.Threads != nil:
 		// Up to 8, HotSpot had numbers of its own, as in 25.392-b08.
 		if !hotSpotVersion.MatchString(t.Threads.VMVersion) {
-			return majorVersion(cmp.Or(t.Threads.JVMVersion, t.Threads.VMVersion))
+			return figures.MajorVersion(cmp.Or(t.Threads.JVMVersion, t.Threads.VMVersion))
 		}
 	}
 	return 0
 }
 
-var (
-	hotSpotVersion = regexp.MustCompile(`^\d+\.\d+-b\d+`)
-	javaVersion    = regexp.MustCompile(`^(?:1\.)?(\d{1,2})\b`)
-)
-
-func majorVersion(version string) int {
-	found := javaVersion.FindStringSubmatch(version)
-	if found == nil {
-		return 0
-	}
-	return int(figures.Number(found[1]))
-}
+var hotSpotVersion = regexp.MustCompile(`^\d+\.\d+-b\d+`)

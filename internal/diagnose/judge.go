@@ -21,7 +21,7 @@ type rule[T any] func(T) (Verdict, bool)
 var (
 	sceneRules = []rule[scene]{
 		containerKill, refusedToStart, tooLong, stackOverflow, noMoreThreads, directMemory, nativeMemory, codeCache,
-		fromDump, redeployed, generatedClasses, fromGCLog, oneLargeBuffer, oneLargeOnAndroid, loggedOnly, thrashingInJstat, silentCrash, noSignOfFailure,
+		fromDump, redeployed, generatedClasses, fromGCLog, oneLargeBuffer, oneLargeOnAndroid, loggedOnly, thrashingInJstat, silentCrash, endedWhileWatched, noSignOfFailure,
 	}
 	dumpRules = []rule[Dump]{directFull, noFailure, fragment, classMetadata, manyVirtualThreads, hugeAllocation, pooledHeap, diffuse, backlog, requestData, leak}
 )
@@ -41,7 +41,7 @@ func Diagnose(incident Incident) Diagnosis {
 	first := 0
 	for i, p := range byProcess(incident) {
 		s := newScene(p)
-		if all = append(all, judged{s, decide(sceneRules, s)}); all[i].outranks(all[first]) {
+		if all = append(all, judged{s, s.withNearestLimit(decide(sceneRules, s))}); all[i].outranks(all[first]) {
 			first = i
 		}
 	}

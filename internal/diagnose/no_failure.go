@@ -11,11 +11,13 @@ import (
 	"whyoom/internal/words"
 )
 
+const nothingToFix = "Nothing needs fixing on this evidence."
+
 // noSignOfFailure is what is left. It is sure only of a JVM that is known to have ended well.
 func noSignOfFailure(s scene) (Verdict, bool) {
 	v := Verdict{
 		Area: area.None, Kind: NoFailure, Confidence: Low, Summary: "No memory failure: these files have no message of one",
-		Fix: "Nothing needs fixing on this evidence.",
+		Fix: nothingToFix,
 	}
 	if s.gc != nil {
 		v.Summary, v.Confidence = "No memory failure: the GC log shows no area full", Medium

@@ -19,7 +19,7 @@ type kill struct {
 	machineWide     bool // the machine was short of memory, and not the container
 }
 
-func (k *kill) add(text evidence.Text) {
+func (k *kill) add(text evidence.Text, counted bool) {
 	note := func(label, line string, at int) {
 		k.evidence = append(k.evidence, Evidence{label, []string{line}, text.Path, at})
 	}
@@ -41,7 +41,7 @@ func (k *kill) add(text evidence.Text) {
 		}
 		note("Runtime", line, c.Line)
 	}
-	if k.limit = cmp.Or(k.limit, text.Cgroup.Limit); text.Cgroup.Kills > 0 {
+	if k.limit = cmp.Or(k.limit, text.Cgroup.Limit); counted {
 		note("Kernel", "the cgroup counts "+words.Plural(int(text.Cgroup.Kills), "kill")+" for memory", text.Cgroup.KillsLine)
 	}
 }
@@ -65,7 +65,7 @@ func containerKill(s scene) (Verdict, bool) {
 	}
 	var k kill
 	for _, text := range s.Texts {
-		k.add(text)
+		k.add(text, s.countsNewKill(text))
 	}
 	if len(k.evidence) == 0 && !s.loggedIn(area.Container) {
 		return Verdict{}, false

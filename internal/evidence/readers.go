@@ -15,6 +15,7 @@ import (
 	"whyoom/internal/evidence/jvmflags"
 	"whyoom/internal/evidence/kernel"
 	"whyoom/internal/evidence/nmt"
+	"whyoom/internal/evidence/snapshot"
 	"whyoom/internal/evidence/threads"
 	"whyoom/internal/evidence/unwrap"
 	"whyoom/internal/evidence/whose"
@@ -35,6 +36,7 @@ const (
 	forFlags
 	forEnding
 	forMarks
+	forCapture
 	readerCount
 )
 
@@ -44,6 +46,7 @@ var triggers = sync.OnceValue(func() *sieve {
 		forGC: gclog.Triggers, forLog: applog.Triggers, forCrash: hserr.Triggers, forThreads: threads.Triggers, forNMT: nmt.Triggers,
 		forHistogram: histo.Triggers, forJstat: jstat.Triggers, forKernel: kernel.Triggers, forContainer: container.Triggers,
 		forCgroup: cgroup.Triggers, forFlags: jvmflags.Triggers, forEnding: {"The JVM ended"}, forMarks: whose.Triggers,
+		forCapture: snapshot.Triggers,
 	} {
 		for _, text := range texts {
 			s.add(text, 1<<reader)
@@ -68,6 +71,7 @@ type readers struct {
 	kernel    kernel.Reader
 	container container.Reader
 	cgroup    cgroup.Reader
+	capture   snapshot.Reader
 }
 
 func newReaders(path, source string, earlier func() []byte) *readers {
@@ -75,7 +79,7 @@ func newReaders(path, source string, earlier func() []byte) *readers {
 	r.adders = [readerCount]func(unwrap.Line) bool{
 		forGC: r.gc.Add, forLog: r.log.Add, forCrash: r.crash.Add, forThreads: r.threads.Add, forNMT: r.nmt.Add,
 		forHistogram: r.histogram.Add, forJstat: r.jstat.Add, forKernel: r.kernel.Add, forContainer: r.container.Add,
-		forCgroup: r.cgroup.Add, forFlags: r.addFlags, forEnding: r.addEnding, forMarks: r.text.Marks.Add,
+		forCgroup: r.cgroup.Add, forFlags: r.addFlags, forEnding: r.addEnding, forMarks: r.text.Marks.Add, forCapture: r.capture.Add,
 	}
 	r.log.Earlier = earlier
 	return r
@@ -112,7 +116,7 @@ func (r *readers) result(lines int) Text {
 	t.Lines, t.Failures, t.LastFailed, t.Hints = lines, r.log.Failures(), r.log.LastFailed, r.log.Hints
 	t.Crash, t.Threads, t.NMT, t.Histogram = r.crash.Crash(), r.threads.Dump(), r.nmt.Report, r.histogram.Histogram()
 	t.Jstat, t.Kernel, t.Container, t.Cgroup = r.jstat.Samples, r.kernel.Log, r.container.Status(), r.cgroup.Facts
-	if len(r.gc.Runs) > 0 {
+	if t.Capture = r.capture.Snapshot; len(r.gc.Runs) > 0 {
 		t.GC = &r.gc.Log
 		for _, run := range t.GC.Runs {
 			run.Path = t.Path

@@ -15,6 +15,7 @@ import (
 	"whyoom/internal/evidence/jvmflags"
 	"whyoom/internal/evidence/kernel"
 	"whyoom/internal/evidence/nmt"
+	"whyoom/internal/evidence/snapshot"
 	"whyoom/internal/evidence/threads"
 	"whyoom/internal/evidence/whose"
 )
@@ -43,6 +44,7 @@ type Text struct {
 	Cgroup     cgroup.Facts
 	Ending     *ending.Ending
 	Recording  *jfr.Recording
+	Capture    *snapshot.Snapshot
 }
 
 // A Part is one kind of evidence in a file, with its facts ready for JSON.
@@ -76,6 +78,7 @@ func (t Text) kinds() (kinds []kind) {
 	add(t.Container != nil, "container", func() any { return t.Container })
 	add(t.Cgroup != cgroup.Facts{}, "cgroup", func() any { return t.Cgroup })
 	add(t.Ending != nil, "exit-status", func() any { return t.Ending })
+	add(t.Capture != nil, "capture", func() any { return t.Capture })
 	add(len(t.Failures) > 0 && t.Crash == nil || len(kinds) == 0, "log", t.logFacts)
 	return kinds
 }

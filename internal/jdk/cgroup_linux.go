@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"whyoom/internal/cgroupfs"
 	"whyoom/internal/evidence/cgroup"
 )
 
@@ -27,11 +28,11 @@ func (g *Guard) makeCgroups(limits Limits) (groups cgroups, err error) {
 	name := "whyoom-" + rand.Text()[:10]
 	// limit returns the cgroup, once it has written the limit to the first of the files that it has.
 	limit := func(controller string, value uint64, files ...string) (string, error) {
-		parent, err := ownCgroup(controller)
+		own, err := cgroupfs.Of("/proc/self", controller)
 		if err != nil {
 			return "", err
 		}
-		folder := filepath.Join(parent, name)
+		folder := filepath.Join(own.Folder, name)
 		if !slices.Contains(groups.folders, folder) {
 			g.order("cgroup", folder)
 			if err := os.Mkdir(folder, 0o755); err != nil {
@@ -44,7 +45,7 @@ func (g *Guard) makeCgroups(limits Limits) (groups cgroups, err error) {
 				return folder, nil
 			}
 		}
-		return "", fmt.Errorf("%s does not hand its %s controller to its children", parent, controller)
+		return "", fmt.Errorf("%s does not hand its %s controller to its children", own.Folder, controller)
 	}
 
 	if limits.Threads > 0 {
@@ -70,45 +71,6 @@ func setControl(folder, file string, value uint64) error {
 	return errors.Join(err, control.Close())
 }
 
-func ownCgroup(controller string) (string, error) {
-	membership, err := os.ReadFile("/proc/self/cgroup")
-	if err != nil {
-		return "", err
-	}
-	mounts, err := os.ReadFile("/proc/self/mountinfo")
-	if err != nil {
-		return "", err
-	}
-	return findCgroup(controller, string(membership), string(mounts))
-}
-
-// findCgroup returns the folder of a process's cgroup for a controller. See cgroups(7) and proc_pid_mountinfo(5).
-func findCgroup(controller, membership, mounts string) (string, error) {
-	lists := func(list string) bool { return slices.Contains(strings.Split(list, ","), controller) }
-	var path, filesystem string
-	for line := range strings.Lines(membership) {
-		switch fields := strings.SplitN(strings.TrimSuffix(line, "\n"), ":", 3); {
-		case len(fields) < 3:
-		case lists(fields[1]):
-			path, filesystem = fields[2], "cgroup"
-		case fields[1] == "" && filesystem == "":
-			path, filesystem = fields[2], "cgroup2"
-		}
-	}
-	for line := range strings.Lines(mounts) {
-		before, after, _ := strings.Cut(line, " - ")
-		mount, source := strings.Fields(before), strings.Fields(after)
-		if len(mount) < 5 || len(source) < 3 || source[0] != filesystem || filesystem == "cgroup" && !lists(source[2]) {
-			continue
-		}
-		// In a container only a part of the tree is mounted.
-		if within, err := filepath.Rel(mount[3], path); err == nil && filepath.IsLocal(within) {
-			return filepath.Join(mount[4], within), nil
-		}
-	}
-	return "", fmt.Errorf("no %s controller is mounted", controller)
-}
-
 // remove ends what is left in the cgroups, and removes them.
 func (groups cgroups) remove() {
 	for _, folder := range groups.folders {
@@ -125,15 +87,5 @@ func (groups cgroups) remove() {
 }
 
 func (groups cgroups) report() string {
-	if groups.memory == "" {
-		return ""
-	}
-	var report strings.Builder
-	for _, file := range cgroup.Files {
-		content, _ := os.ReadFile(filepath.Join(groups.memory, file)) // half of them are the other version's
-		for line := range strings.Lines(string(content)) {
-			report.WriteString(file + ":" + line)
-		}
-	}
-	return report.String()
+	return cgroupfs.Group{Folder: groups.memory}.Report(cgroup.Files...)
 }

@@ -130,3 +130,9 @@ func wrap(text string, width int) []string {
 	}
 	return lines
 }
+
+// bar draws a share.
+func bar(share float64, width int) string {
+	full := int(min(max(share, 0), 1)*float64(width) + 0.5)
+	return strings.Repeat("█", full) + strings.Repeat("░", width-full)
+}

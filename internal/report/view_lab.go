@@ -96,8 +96,7 @@ func filling(steps []lab.Step, reached lab.Step) Table {
 		} else if step.Used > 0 {
 			size = words.Bytes(step.Used)
 		}
-		full := int(share*width + 0.5)
-		table.Rows = append(table.Rows, []string{words.Count(step.Count), strings.Repeat("█", full) + strings.Repeat("░", width-full) + "  " + size})
+		table.Rows = append(table.Rows, []string{words.Count(step.Count), bar(share, width) + "  " + size})
 	}
 	return table
 }

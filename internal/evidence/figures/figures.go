@@ -69,3 +69,13 @@ func LastMoment(text []byte) Moment {
 func (m Moment) Earlier(other Moment) bool {
 	return !m.IsZero() && !other.IsZero() && m.Zoned == other.Zoned && m.Before(other.Time)
 }
+
+// MajorVersion reads 8 from 1.8.0_392 and 17 from 17.0.9+9, and is 0 for anything else.
+func MajorVersion(version string) int {
+	version = strings.TrimPrefix(version, "1.")
+	digits := len(version) - len(strings.TrimLeft(version, "0123456789"))
+	if digits > 2 {
+		return 0
+	}
+	return int(Number(version[:digits]))
+}

@@ -1,4 +1,4 @@
-package jdk
+package cgroupfs
 
 import "testing"
 
@@ -14,9 +14,12 @@ func TestFindCgroup(t *testing.T) {
 		{"4:memory:/docker/abc\n", container, "/sys/fs/cgroup/memory"},
 		{"4:memory:/elsewhere\n", container, ""},
 		{"0::/\n", "", ""},
+		{"0::/../../pod/app\n", version2, ""},
+		{"0::/../../pod/app\n", "35 24 0:30 /../../pod/app /sys/fs/cgroup ro - cgroup2 cgroup2 rw\n", "/sys/fs/cgroup"},
+		{"4:memory:/docker/abcdef\n", container, ""},
 	} {
-		if got, _ := findCgroup("memory", c.membership, c.mounts); got != c.want {
-			t.Errorf("%q is at %q, want %q", c.membership, got, c.want)
+		if got, _ := find("memory", c.membership, c.mounts); got.Folder != c.want {
+			t.Errorf("%q is at %q, want %q", c.membership, got.Folder, c.want)
 		}
 	}
 }

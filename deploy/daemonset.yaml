@@ -1,0 +1,35 @@
+# One exporter on each node, for every JVM on it. Set the image to the one that you built.
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: whyoom
+spec:
+  selector:
+    matchLabels: {app: whyoom}
+  template:
+    metadata:
+      labels: {app: whyoom}
+      annotations:
+        prometheus.io/scrape: "true"
+        prometheus.io/port: "9405"
+    spec:
+      hostPID: true
+      automountServiceAccountToken: false
+      nodeSelector: {kubernetes.io/os: linux}
+      containers:
+        - name: whyoom
+          image: whyoom
+          args: [export, --listen, ":9405"]
+          ports:
+            - {name: metrics, containerPort: 9405}
+          resources:
+            requests: {cpu: 10m, memory: 32Mi}
+            limits: {memory: 128Mi}
+          securityContext:
+            runAsUser: 0
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop: [ALL]
+              # To look into other containers, and to read a file of counters that is their user's.
+              add: [SYS_PTRACE, DAC_READ_SEARCH]

@@ -1,0 +1,96 @@
+// Package snapshot writes and reads the files of `whyoom capture` that are no other tool's output.
+package snapshot
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"whyoom/internal/area"
+	"whyoom/internal/evidence/figures"
+	"whyoom/internal/evidence/unwrap"
+)
+
+// Version is that of the archive's format.
+const Version = 1
+
+// Triggers are the texts with which such a file starts.
+var Triggers = []string{"whyoom capture "}
+
+// Heading is the first line of a file that has what it names.
+func Heading(what string, pid int) string {
+	return fmt.Sprintf("%s%d: %s of process %d\n", Triggers[0], Version, what, pid)
+}
+
+// A Snapshot is a file of a capture. Only the one that has the areas has more than a heading.
+type Snapshot struct {
+	Format  int    `json:"format_version"`
+	Content string `json:"content"`
+	PID     int    `json:"pid"`
+
+	Java string `json:"jvm_version,omitempty"`
+	// Ended says that the JVM was gone before it could be captured, and the areas are as last seen.
+	Ended bool `json:"ended,omitempty"`
+	// EarlierKills is the cgroup's count of kills while the JVM still ran, which are of other processes.
+	EarlierKills uint64 `json:"earlier_oom_kills,omitempty"`
+	Areas        []Area `json:"areas,omitempty"`
+}
+
+// An Area is one whose use is known.
+type Area struct {
+	ID    area.ID `json:"area"`
+	Used  uint64  `json:"used"`
+	Limit uint64  `json:"limit,omitempty"`
+	// PerHour is how fast it was rising, if it was.
+	PerHour uint64 `json:"per_hour,omitempty"`
+	Line    int    `json:"-"`
+}
+
+// String writes the file of the areas.
+func (s Snapshot) String() string {
+	var b strings.Builder
+	b.WriteString(Heading("areas", s.PID))
+	fmt.Fprintf(&b, "java %s\nended %t\nearlier-kills %d\n", cmp.Or(s.Java, "unknown"), s.Ended, s.EarlierKills)
+	for _, a := range s.Areas {
+		fmt.Fprintf(&b, "area %s used %d limit %d per-hour %d\n", a.ID, a.Used, a.Limit, a.PerHour)
+	}
+	return b.String()
+}
+
+// A Reader takes a file's lines.
+type Reader struct{ Snapshot *Snapshot }
+
+// Add takes a line, and reports whether the next one is needed whatever it has.
+func (r *Reader) Add(line unwrap.Line) bool {
+	if strings.HasPrefix(line.Text, Triggers[0]) {
+		found := regexp.MustCompile(`^whyoom capture (\d+): ([\w ]{1,40}) of process (\d+)`).FindStringSubmatch(line.Text)
+		if found != nil && (r.Snapshot == nil || len(r.Snapshot.Areas) == 0) {
+			r.Snapshot = &Snapshot{Format: int(figures.Number(found[1])), Content: found[2], PID: int(figures.Number(found[3]))}
+			return found[2] == "areas"
+		}
+		return false
+	}
+	if r.Snapshot == nil {
+		return false
+	}
+	switch key, value, _ := strings.Cut(line.Text, " "); key {
+	case "java":
+		if figures.MajorVersion(value) > 0 && len(value) <= 40 {
+			r.Snapshot.Java = value
+		}
+	case "ended":
+		r.Snapshot.Ended = value == "true"
+	case "earlier-kills":
+		r.Snapshot.EarlierKills, _ = strconv.ParseUint(value, 10, 64)
+	case "area":
+		a := Area{Line: line.Number}
+		if _, err := fmt.Sscanf(value, "%s used %d limit %d per-hour %d", &a.ID, &a.Used, &a.Limit, &a.PerHour); err == nil && area.Get(a.ID).ID != "" {
+			r.Snapshot.Areas = append(r.Snapshot.Areas, a)
+		}
+	default:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,140 @@
+//go:build unix
+
+package live
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"whyoom/internal/live/perfdata"
+)
+
+// command speaks version 1 of the protocol in HotSpot's attachListener_posix.cpp, which every JDK takes.
+func (j *JVM) command(ctx context.Context, command string, output io.Writer) error {
+	conn, err := j.connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { conn.Close() })()
+
+	// The version, the operation, and always three arguments.
+	if _, err := io.WriteString(conn, "1\x00jcmd\x00"+command+"\x00\x00\x00"); err != nil {
+		return err
+	}
+	answer := bufio.NewReader(conn)
+	status, err := answer.ReadString('\n')
+	if err != nil {
+		return errors.New("it closed the connection with no answer")
+	}
+	if status != "0\n" {
+		reason, _ := answer.ReadString('\n')
+		return fmt.Errorf("it refused %s: %s", command, strings.TrimSpace(reason))
+	}
+	_, err = answer.WriteTo(output)
+	return err
+}
+
+func (j *JVM) connect(ctx context.Context) (net.Conn, error) {
+	if j.openJ9 {
+		return nil, errors.New("it is OpenJ9, and whyoom attaches only to HotSpot")
+	}
+	if now, err := j.usage(); err != nil {
+		return nil, err
+	} else if now.stopped {
+		return nil, errors.New("it is stopped, as by SIGSTOP or a debugger")
+	}
+	tmp, err := j.openTemporary()
+	if err != nil {
+		return nil, err
+	}
+	defer tmp.Close()
+	inner := strconv.Itoa(j.innerPID)
+	socket, trigger := ".java_pid"+inner, ".attach_pid"+inner
+	notListening := func(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) }
+	if conn, err := j.dial(ctx, tmp, socket); !notListening(err) {
+		return conn, err
+	}
+
+	// A JVM starts to listen if it finds this file on SIGQUIT. Without the file it would print its threads.
+	if err := j.takesSignal(); err != nil {
+		return nil, err
+	}
+	if err := j.createOwned(tmp, trigger); err == nil {
+		defer tmp.Remove(trigger)
+	} else if !errors.Is(err, fs.ErrExist) {
+		return nil, fmt.Errorf("its /tmp is not writable: %w", errors.Unwrap(err))
+	}
+	if err := j.quit(); err != nil {
+		return nil, err
+	}
+	for wait := time.Millisecond; ; wait = min(2*wait, 100*time.Millisecond) {
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(wait):
+		}
+		if conn, err := j.dial(ctx, tmp, socket); !notListening(err) {
+			return conn, err
+		}
+		if _, err := j.usage(); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// takesSignal returns why SIGQUIT would kill the JVM, or would not make it listen.
+func (j *JVM) takesSignal() error {
+	counters, err := j.Counters()
+	_, timed := counters.Numbers["sun.rt.vmInitDoneTime"]
+	switch {
+	case strings.HasPrefix(counters.Texts["sun.rt.jvmCapabilities"], "0"), j.options.Bool("DisableAttachMechanism", false):
+		return errors.New("it runs with -XX:+DisableAttachMechanism")
+	case j.options.Bool("ReduceSignalUsage", false):
+		return errors.New("it runs with -Xrs, and the socket that it made at its start is gone")
+	case errors.Is(err, perfdata.ErrStarting), timed && counters.Numbers["sun.rt.vmInitDoneTime"] == 0:
+		return perfdata.ErrStarting
+	case !j.catchesQuit():
+		return errors.New("it does not handle SIGQUIT, so it is still starting or runs with -Xrs")
+	}
+	return nil
+}
+
+// quit sends SIGQUIT to this very process. On Linux the handle stays with it, even if its ID is used again.
+func (j *JVM) quit() error {
+	handle, err := os.FindProcess(j.PID)
+	if err != nil {
+		return err
+	}
+	defer handle.Release()
+	if _, err := j.usage(); err != nil {
+		return err
+	}
+	return handle.Signal(syscall.SIGQUIT)
+}
+
+func (j *JVM) createOwned(folder *os.Root, name string) error {
+	file, err := folder.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	return errors.Join(j.Give(file), file.Close())
+}
+
+// Give makes a file or a folder the JVM's user's.
+func (j *JVM) Give(file *os.File) error {
+	if os.Geteuid() == j.uid {
+		return nil
+	}
+	return file.Chown(j.uid, j.gid)
+}

@@ -1,0 +1,37 @@
+package live
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+)
+
+// command uses jcmd, since attaching on Windows means starting a thread in the other process.
+func (j *JVM) command(ctx context.Context, command string, output io.Writer) error {
+	if _, err := j.usage(); err != nil {
+		return err
+	}
+	jcmd, err := exec.LookPath(filepath.Join(os.Getenv("JAVA_HOME"), "bin", "jcmd"))
+	if err != nil || !filepath.IsAbs(jcmd) {
+		if jcmd, err = exec.LookPath("jcmd"); err != nil {
+			return errors.New("on Windows that takes a JDK's jcmd, in JAVA_HOME or on the PATH")
+		}
+	}
+	var complaint bytes.Buffer
+	tool := exec.CommandContext(ctx, jcmd, strconv.Itoa(j.PID), command)
+	tool.Stdout, tool.Stderr = output, &complaint
+	if err := tool.Run(); err != nil {
+		reason, _, _ := bytes.Cut(complaint.Bytes(), []byte("\n"))
+		return fmt.Errorf("jcmd: %w: %s", err, bytes.TrimSpace(reason))
+	}
+	return nil
+}
+
+// Give does nothing, since a new file takes its folder's permissions.
+func (j *JVM) Give(*os.File) error { return nil }

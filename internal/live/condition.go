@@ -1,0 +1,80 @@
+package live
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"whyoom/internal/area"
+	"whyoom/internal/words"
+)
+
+// A Condition is an area being fuller than a share of its limit, or than an amount.
+type Condition struct {
+	Area   area.ID
+	text   string
+	share  float64
+	amount uint64
+}
+
+// ParseCondition reads "heap>90%", "metaspace>200m" or "threads>500".
+func ParseCondition(text string) (Condition, error) {
+	name, threshold, found := strings.Cut(text, ">")
+	if !found {
+		return Condition{}, errors.New("write an area, > and a percentage or an amount, in quotes: 'heap>90%'")
+	}
+	name, threshold = strings.TrimSpace(name), strings.TrimSpace(strings.TrimPrefix(threshold, "="))
+	known, _ := area.Find(name)
+	c := Condition{Area: cmp.Or(map[string]area.ID{"old": area.OldGeneration, "rss": area.Container}[strings.ToLower(name)], known.ID), text: text}
+	if !slices.Contains(Order, c.Area) {
+		return c, fmt.Errorf("no area %q can be watched; there are %s", name, strings.Trim(fmt.Sprint(Order), "[]"))
+	}
+	if percent, isShare := strings.CutSuffix(threshold, "%"); isShare {
+		number, err := strconv.ParseFloat(strings.TrimSpace(percent), 64)
+		if c.share = number / 100; err != nil || !(number >= 0 && number < 100) {
+			return c, fmt.Errorf("%s is no percentage under 100", threshold)
+		}
+		c.share = max(c.share, 1e-9)
+		return c, nil
+	}
+	amount, ok := words.ParseSize(threshold)
+	if c.amount = amount; !ok {
+		return c, fmt.Errorf("%s is neither a percentage nor an amount", threshold)
+	}
+	if _, err := strconv.Atoi(threshold); err == nil && amount <= 100 && c.Area != area.Threads {
+		return c, fmt.Errorf("%s would be bytes; write %[1]s%% for a percentage", threshold)
+	}
+	return c, nil
+}
+
+func (c Condition) String() string { return c.text }
+
+// NeedsAttach reports whether only the JVM itself can say how full the area is.
+func (c Condition) NeedsAttach() bool {
+	return c.Area == area.CodeCache || c.Area == area.Direct || c.Area == area.Native
+}
+
+// Holds reports whether a snapshot meets the condition. The error says why none ever will.
+func (c Condition) Holds(s Snapshot) (bool, error) {
+	gauge, has := s.Areas[c.Area]
+	switch {
+	case gauge.Used == nil && (gauge.Note == untilCollected || s.starting):
+		return false, nil
+	case gauge.Used == nil && len(s.Problems) > 0:
+		return false, errors.New(strings.Join(s.Problems, " "))
+	case !has:
+		return false, fmt.Errorf("this JVM has no %s", c.Area)
+	case gauge.Used == nil:
+		return false, fmt.Errorf("its use is unknown: it %s", gauge.Note)
+	case c.share == 0:
+		return *gauge.Used > c.amount, nil
+	}
+	share, known := gauge.Share()
+	if !known {
+		return false, fmt.Errorf("%s has no limit to take a percentage of; give an amount instead", c.Area)
+	}
+	return share > c.share, nil
+}

@@ -1,0 +1,117 @@
+package live
+
+import (
+	"cmp"
+	"errors"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"whyoom/internal/evidence/figures"
+	"whyoom/internal/live/perfdata"
+	"whyoom/internal/model/sizing"
+)
+
+// A text counter is cut at -XX:PerfMaxStringConstLength, whose default this is.
+const longestText = 1024
+
+// configure works out what does not change while a JVM runs.
+func (j *JVM) configure(c perfdata.Counters) {
+	arguments := j.arguments()
+	j.Version = cmp.Or(c.Texts["java.property.java.version"], j.installedVersion())
+	j.major = figures.MajorVersion(j.Version)
+	j.Main = cmp.Or(mainIn(arguments), mainOf(c.Texts["sun.rt.javaCommand"]))
+
+	launch := sizing.Launch{JDK: min(cmp.Or(j.major, sizing.NewestJDK), sizing.NewestJDK), CPUs: runtime.NumCPU()}
+	launch.Memory, launch.HostMemory = cmp.Or(j.memoryLimit(), machineMemory()), machineMemory()
+	// The JVM's own record has what came from variables and files too.
+	if recorded, ok := c.Texts["java.rt.vmArgs"]; ok && (len(recorded) < longestText-1 || len(arguments) == 0) {
+		launch.Args = slices.DeleteFunc(strings.Fields(recorded), func(arg string) bool { return !strings.HasPrefix(arg, "-X") && !strings.HasPrefix(arg, "-verbose") })
+	} else {
+		launch.Args, launch.Env = arguments[min(1, len(arguments)):], j.optionVariables()
+	}
+	j.options = j.parse(launch)
+	j.sized, _ = sizing.SizeWith(launch, j.options)
+
+	if errors.Is(j.noCounters, errNotMapped) {
+		j.noCounters = j.whyNoCounters()
+	}
+	j.configured = !errors.Is(j.noCounters, perfdata.ErrStarting)
+}
+
+// parse reads the files of options as the JVM sees them. One that is gone counts as empty.
+func (j *JVM) parse(launch sizing.Launch) sizing.Options {
+	const mostFiles = 20
+	launch.Files = map[string]string{}
+	for {
+		options, err := sizing.Parse(launch)
+		missing, isMissing := errors.AsType[sizing.MissingFile](err)
+		if !isMissing || len(launch.Files) == mostFiles {
+			return options
+		}
+		launch.Files[string(missing)] = j.readSmall(string(missing))
+	}
+}
+
+var errNotMapped = errors.New("it has no file of counters")
+
+func (j *JVM) whyNoCounters() error {
+	switch {
+	case j.openJ9:
+		return errors.New("it is OpenJ9, which has no such counters")
+	case j.options.Bool("PerfDisableSharedMem", false):
+		return errors.New("it runs with -XX:+PerfDisableSharedMem")
+	case !j.options.Bool("UsePerfData", true):
+		return errors.New("it runs with -XX:-UsePerfData")
+	case time.Since(j.started) < 2*time.Second:
+		return perfdata.ErrStarting
+	}
+	return errors.New("it could not make its file in /tmp/hsperfdata_USER, as when /tmp is read-only or its user has no name")
+}
+
+// The launcher's options that are followed by a value.
+var takesValue = []string{
+	"-cp", "-classpath", "--class-path", "-p", "--module-path", "--upgrade-module-path", "--add-modules", "--limit-modules", "--add-reads",
+	"--add-exports", "--add-opens", "--patch-module", "--enable-native-access", "--source",
+}
+
+// mainIn returns the class, jar or module on a `java` command line, or "" if it is another launcher's or hides it in a file.
+func mainIn(arguments []string) string {
+	if len(arguments) == 0 || !isJava(arguments[0]) {
+		return ""
+	}
+	for i := 1; i < len(arguments); i++ {
+		switch arg := arguments[i]; {
+		case slices.Contains(takesValue, arg):
+			i++
+		case strings.HasPrefix(arg, "@"):
+			return ""
+		case strings.HasPrefix(arg, "--module="):
+			return strings.TrimPrefix(arg, "--module=")
+		case !strings.HasPrefix(arg, "-"):
+			return arg
+		}
+	}
+	return ""
+}
+
+func isJava(program string) bool {
+	name := strings.TrimSuffix(program[strings.LastIndexAny(program, `/\`)+1:], ".exe")
+	return name == "java" || name == "javaw"
+}
+
+func mainOf(command string) string {
+	main, _, _ := strings.Cut(command, " ")
+	return main
+}
+
+func optionsIn(environment []string) map[string]string {
+	variables := map[string]string{}
+	for _, setting := range environment {
+		if name, value, _ := strings.Cut(setting, "="); slices.Contains(sizing.Variables, sizing.Source(name)) {
+			variables[name] = value
+		}
+	}
+	return variables
+}

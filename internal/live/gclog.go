@@ -1,0 +1,70 @@
+package live
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"whyoom/internal/model/sizing"
+)
+
+// gcLogPatterns returns the files that the flags send a GC log to, with * for what the JVM fills in.
+func gcLogPatterns(flags []string) (patterns []string) {
+	option := regexp.MustCompile(`^-Xloggc:(.+)|^-Xlog:[^:]*gc[^:]*:(?:file=)?(?:"([^"]+)"|((?:[A-Za-z]:[\\/])?[^:]+))`)
+	for _, flag := range flags {
+		found := option.FindStringSubmatch(flag)
+		if found == nil {
+			continue
+		}
+		if name := strings.Join(found[1:], ""); name != "stdout" && name != "stderr" {
+			patterns = append(patterns, strings.NewReplacer("%p", "*", "%t", "*", "%hn", "*").Replace(name))
+		}
+	}
+	return patterns
+}
+
+// OpenGCLog opens the file that the JVM logs its collections to, and then the older files of
+// its rotated set. It returns none where the log goes to the console, among the program's own text.
+func (j *JVM) OpenGCLog() (files []*os.File) {
+	counters, _ := j.Counters()
+	flags := slices.Concat(j.arguments(), strings.Fields(counters.Texts["java.rt.vmArgs"]))
+	for _, value := range j.optionVariables() {
+		flags = append(flags, sizing.Fields(value)...)
+	}
+	for _, pattern := range gcLogPatterns(flags) {
+		if name, current := j.openLog(pattern); current != nil {
+			return append([]*os.File{current}, j.rotatedBeside(name)...)
+		}
+	}
+	return nil
+}
+
+// isLog also knows the ending that JDK 8 gives the current file of a set.
+func isLog(pattern, name string) bool {
+	plain, _ := filepath.Match(filepath.Base(pattern), filepath.Base(name))
+	rotated, _ := filepath.Match(filepath.Base(pattern)+".*.current", filepath.Base(name))
+	return plain || rotated
+}
+
+func (j *JVM) rotatedBeside(current string) (files []*os.File) {
+	folder, err := j.OpenFolder(filepath.Dir(current))
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	stem := regexp.MustCompile(`\.\d+\.current$`).ReplaceAllString(path.Base(filepath.ToSlash(current)), "")
+	numbered := regexp.MustCompile(`^` + regexp.QuoteMeta(stem) + `\.\d+$`)
+	entries, _ := fs.ReadDir(folder.FS(), ".")
+	for _, entry := range entries {
+		if entry.Type().IsRegular() && numbered.MatchString(entry.Name()) {
+			if file, err := folder.Open(entry.Name()); err == nil {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}

@@ -1,0 +1,167 @@
+package live
+
+import (
+	"slices"
+	"time"
+
+	"whyoom/internal/area"
+)
+
+// A History is the last hour of a JVM's snapshots, in bounded memory. The zero value is empty.
+type History struct {
+	areas map[area.ID]*series
+	last  Snapshot
+	gc    []gcPoint
+}
+
+// A series has the lowest use in each stretch of time, since garbage and bursts only add to what stays.
+type series struct {
+	stretch time.Duration
+	points  []point
+}
+
+type point struct {
+	start time.Time
+	low   uint64
+}
+
+type gcPoint struct {
+	time    time.Time
+	count   int64
+	seconds float64
+}
+
+const (
+	mostPoints     = 120
+	longestStretch = 30 * time.Second
+	gcWindow       = time.Minute
+)
+
+// Add takes the newest snapshot.
+func (h *History) Add(s Snapshot) {
+	if h.areas == nil {
+		h.areas = map[area.ID]*series{}
+	}
+	for id, gauge := range s.Areas {
+		if gauge.Used != nil {
+			if h.areas[id] == nil {
+				h.areas[id] = &series{stretch: longestStretch / 128}
+			}
+			h.areas[id].add(point{s.Time, *gauge.Used + gauge.Others})
+		}
+	}
+	now := gcPoint{time: s.Time}
+	for _, c := range s.GC {
+		now.count, now.seconds = now.count+c.Count, now.seconds+c.Seconds
+	}
+	for len(h.gc) > 1 && s.Time.Sub(h.gc[1].time) >= gcWindow {
+		h.gc = h.gc[1:]
+	}
+	h.last, h.gc = s, append(h.gc, now)
+}
+
+func (s *series) add(p point) {
+	if n := len(s.points); n > 0 && p.start.Sub(s.points[n-1].start) < s.stretch {
+		s.points[n-1].low = min(s.points[n-1].low, p.low)
+		return
+	}
+	if s.points = append(s.points, p); len(s.points) <= mostPoints {
+		return
+	}
+	if s.stretch >= longestStretch {
+		s.points = slices.Delete(s.points, 0, 1)
+		return
+	}
+	coarser := series{stretch: 2 * s.stretch}
+	for _, p := range s.points {
+		coarser.add(p)
+	}
+	*s = coarser
+}
+
+// An Outlook is where a JVM is heading.
+type Outlook struct {
+	Trends map[area.ID]Trend `json:"trends"`
+	// First is the area that will run out first at these rates, if any will.
+	First area.ID `json:"runs_out_first,omitempty"`
+	// Collections and GCShare are of the last minute, or of as much of it as was watched.
+	Collections int64   `json:"recent_collections"`
+	GCShare     float64 `json:"recent_gc_share"`
+	Watched     float64 `json:"watched_seconds"`
+}
+
+// A Trend is how an area's use has moved.
+type Trend struct {
+	Lows []uint64 `json:"-"`
+	// PerSecond is set where it has risen throughout, and SecondsLeft if it has a limit too.
+	PerSecond   float64  `json:"per_second,omitempty"`
+	SecondsLeft *float64 `json:"seconds_left,omitempty"`
+}
+
+// Outlook works out the trends.
+func (h *History) Outlook() Outlook {
+	o := Outlook{Trends: map[area.ID]Trend{}}
+	for _, id := range Order {
+		s := h.areas[id]
+		if s == nil {
+			continue
+		}
+		t, gauge := Trend{}, h.last.Areas[id]
+		for _, p := range s.points {
+			t.Lows = append(t.Lows, p.low)
+		}
+		o.Watched = max(o.Watched, h.last.Time.Sub(s.points[0].start).Seconds())
+		if rate, floor, rises := h.stays(id).rise(); rises && id != area.Eden && id != area.Survivors {
+			if t.PerSecond = rate; gauge.Limit != nil {
+				t.SecondsLeft = new(max(0, float64(*gauge.Limit)-float64(floor)) / rate)
+			}
+		}
+		// A full old generation is a full heap, and goes by that name.
+		if o.Trends[id] = t; t.SecondsLeft != nil && id != area.OldGeneration && (o.First == "" || *t.SecondsLeft < *o.Trends[o.First].SecondsLeft) {
+			o.First = id
+		}
+	}
+	if n := len(h.gc); n > 1 {
+		first, last := h.gc[0], h.gc[n-1]
+		o.Collections, o.GCShare = last.count-first.count, min(1, (last.seconds-first.seconds)/last.time.Sub(first.time).Seconds())
+	}
+	return o
+}
+
+// stays returns the series that shows what an area keeps. Eden fills and empties in any healthy heap.
+func (h *History) stays(id area.ID) *series {
+	if old := h.areas[area.OldGeneration]; id == area.Heap && old != nil {
+		return old
+	}
+	return h.areas[id]
+}
+
+// rise returns the rate and the present floor of a series whose floor has never fallen, and has risen in each half.
+func (s *series) rise() (perSecond float64, floor uint64, rises bool) {
+	const parts = 4
+	if len(s.points) < parts {
+		return 0, 0, false
+	}
+	var floors [parts]point
+	for i := range floors {
+		part := s.points[i*len(s.points)/parts : (i+1)*len(s.points)/parts]
+		floors[i] = part[0]
+		for _, p := range part {
+			if p.low < floors[i].low {
+				floors[i] = p
+			}
+		}
+		if i > 0 && floors[i].low < floors[i-1].low {
+			return 0, 0, false
+		}
+	}
+	// Rises of under a thousandth are the JVM's own small change.
+	noticeable := func(from, to point) bool { return to.low-from.low > from.low/1000 }
+	first, middle, last := floors[0], floors[parts/2], floors[parts-1]
+	if !noticeable(first, middle) || !noticeable(middle, last) {
+		return 0, 0, false
+	}
+	perSecond = float64(last.low-first.low) / last.start.Sub(first.start).Seconds()
+	newest := s.points[len(s.points)-1]
+	return perSecond, min(newest.low, last.low+uint64(perSecond*newest.start.Sub(last.start).Seconds())), true
+}

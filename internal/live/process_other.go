@@ -1,0 +1,158 @@
+//go:build !linux
+
+package live
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/shirou/gopsutil/v4/mem"
+	system "github.com/shirou/gopsutil/v4/process"
+)
+
+// A process is what macOS or Windows says of a JVM.
+type process struct {
+	handle       *system.Process
+	started      time.Time
+	innerPID     int
+	uid, gid     int
+	denied       error
+	openJ9       bool
+	countersPath string
+}
+
+// countersOf returns the files of counters with a name that matches. On macOS each user has a temporary folder.
+func countersOf(name string) []string {
+	own, _ := filepath.Glob(filepath.Join(os.TempDir(), "hsperfdata_*", name))
+	others, _ := filepath.Glob(filepath.Join("/var/folders/*/*/T/hsperfdata_*", name))
+	return append(own, others...)
+}
+
+// candidates returns the processes that have a file of counters.
+func candidates() (pids []int, err error) {
+	seen := map[int]bool{}
+	for _, path := range countersOf("*") {
+		if pid, err := strconv.Atoi(filepath.Base(path)); err == nil && !seen[pid] {
+			seen[pid], pids = true, append(pids, pid)
+		}
+	}
+	return pids, nil
+}
+
+func findProcess(pid int) (p process, id Identity, err error) {
+	if p.handle, err = system.NewProcess(int32(pid)); err != nil {
+		return p, id, errors.New("does not exist")
+	}
+	created, err := p.handle.CreateTime()
+	if err != nil {
+		return p, id, errors.New("cannot be read: " + err.Error())
+	}
+	p.started, p.innerPID = time.UnixMilli(created), pid
+	for _, path := range countersOf(strconv.Itoa(pid)) {
+		// An older file was left by a JVM that had this ID before, and was killed.
+		if info, err := os.Stat(path); err == nil && info.ModTime().After(p.started.Add(-time.Second)) {
+			p.countersPath = path
+		}
+	}
+	if name, _ := p.handle.Name(); p.countersPath == "" && !isJava(name) {
+		return p, id, errNoJVM
+	}
+	id = Identity{PID: pid, Started: p.started.Truncate(time.Second)}
+	id.User, _ = p.handle.Username()
+	uids, _ := p.handle.Uids()
+	if gids, _ := p.handle.Gids(); len(uids) > 0 && len(gids) > 0 {
+		p.uid, p.gid = int(uids[0]), int(gids[0])
+		if os.Geteuid() != 0 && os.Geteuid() != p.uid {
+			p.denied = errors.New("runs as " + id.User + ", and whyoom has no permission to read it: run whyoom as that user, or as root")
+		}
+	}
+	return p, id, nil
+}
+
+var machineMemory = sync.OnceValue(func() uint64 {
+	machine, err := mem.VirtualMemory()
+	if err != nil {
+		return 0
+	}
+	return machine.Total
+})
+
+func (p *process) arguments() []string {
+	arguments, _ := p.handle.CmdlineSlice()
+	return arguments
+}
+
+func (p *process) optionVariables() map[string]string {
+	environment, _ := p.handle.Environ()
+	return optionsIn(environment)
+}
+
+func (p *process) usage() (u usage, err error) {
+	// This also compares when the process was created.
+	if running, _ := p.handle.IsRunning(); !running {
+		return u, ErrEnded
+	}
+	u.resident, u.threads = Gauge{Unlimited: true, Note: "resident"}, Gauge{}
+	if memory, err := p.handle.MemoryInfo(); err == nil {
+		u.resident.Used = &memory.RSS
+	}
+	if threads, err := p.handle.NumThreads(); err == nil {
+		u.threads.Used = new(uint64(threads))
+	}
+	return u, nil
+}
+
+func (p *process) openCounters() (*os.File, error) {
+	if p.countersPath == "" {
+		return nil, errNotMapped
+	}
+	return os.Open(p.countersPath)
+}
+
+func (p *process) absolute(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	folder, _ := p.handle.Cwd()
+	return filepath.Join(folder, name)
+}
+
+func (p *process) readSmall(name string) string {
+	content, _ := os.ReadFile(p.absolute(name))
+	return string(content)
+}
+
+// OpenFolder opens a folder that the JVM knows by that name.
+func (p *process) OpenFolder(name string) (*os.Root, error) { return os.OpenRoot(name) }
+
+// ScratchFolders are where the JVM may have room for a large file.
+func (p *process) ScratchFolders() []string { return []string{os.TempDir()} }
+
+// openLog opens the newest file of such a name.
+func (p *process) openLog(pattern string) (name string, log *os.File) {
+	pattern = p.absolute(pattern)
+	newest := p.started
+	entries, _ := os.ReadDir(filepath.Dir(pattern))
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && isLog(pattern, entry.Name()) && info.ModTime().After(newest) {
+			name, newest = filepath.Join(filepath.Dir(pattern), entry.Name()), info.ModTime()
+		}
+	}
+	log, _ = os.Open(name)
+	return name, log
+}
+
+// Only Linux has cgroups, and says where a process's library is.
+
+func (p *process) memoryLimit() uint64      { return 0 }
+func (p *process) installedVersion() string { return "" }
+
+// SystemFiles returns nothing here.
+func (p *process) SystemFiles() map[string]string { return nil }
+
+// Kills returns nothing here.
+func (p *process) Kills() uint64 { return 0 }

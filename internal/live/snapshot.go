@@ -1,0 +1,107 @@
+package live
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"whyoom/internal/area"
+	"whyoom/internal/live/perfdata"
+	"whyoom/internal/model/sizing"
+	"whyoom/internal/words"
+)
+
+// A Snapshot is a JVM's areas at one moment.
+type Snapshot struct {
+	Identity
+	Time      time.Time         `json:"time"`
+	Collector string            `json:"collector,omitempty"`
+	Areas     map[area.ID]Gauge `json:"areas"`
+	GC        []Collections     `json:"gc"`
+	// Problems say why something is unknown.
+	Problems []string `json:"problems,omitempty"`
+
+	starting bool // so those may pass
+}
+
+// A Gauge is an area's use and limit: threads for area.Threads, and else bytes.
+type Gauge struct {
+	Used  *uint64 `json:"used"`  // nil if unknown
+	Limit *uint64 `json:"limit"` // nil if there is none, or it is unknown
+	// Others is what other processes use of the same limit.
+	Others uint64 `json:"used_by_others,omitempty"`
+	// Unlimited tells no limit from an unknown one.
+	Unlimited bool   `json:"unlimited,omitempty"`
+	Note      string `json:"note,omitempty"`
+}
+
+// Share returns how much of its limit is taken, if both are known.
+func (g Gauge) Share() (float64, bool) {
+	if g.Used == nil || g.Limit == nil || *g.Limit == 0 {
+		return 0, false
+	}
+	return float64(*g.Used+g.Others) / float64(*g.Limit), true
+}
+
+// limitedTo sets a limit, which may be sizing.Unlimited, or 0 for an unknown one.
+func (g Gauge) limitedTo(limit uint64) Gauge {
+	if g.Unlimited = limit == sizing.Unlimited; limit > 0 && !g.Unlimited {
+		g.Limit = &limit
+	}
+	return g
+}
+
+// Order is the order in which areas are shown.
+var Order = []area.ID{
+	area.Heap, area.Eden, area.Survivors, area.OldGeneration, area.PermGen, area.Metaspace, area.ClassSpace,
+	area.CodeCache, area.Direct, area.Native, area.Threads, area.Stack, area.Container,
+}
+
+// Collections is the work of one of the collector's parts since the JVM started.
+type Collections struct {
+	Kind    string  `json:"kind"` // young, full or concurrent
+	Count   int64   `json:"count"`
+	Seconds float64 `json:"seconds"`
+}
+
+// usage is what the system says of a process.
+type usage struct {
+	resident, threads Gauge
+	stopped           bool
+}
+
+// Sample measures the areas that need no attaching, and leaves the others' use unknown.
+func (j *JVM) Sample() (Snapshot, error) {
+	counters := j.readCounters()
+	// The file outlives the process, so this has to come second.
+	now, err := j.usage()
+	if err != nil {
+		return Snapshot{}, fmt.Errorf("process %d %w", j.PID, err)
+	}
+	s := Snapshot{Identity: j.Identity, Time: time.Now(), Collector: string(j.sized.Collector), GC: []Collections{}, Areas: map[area.ID]Gauge{
+		area.Heap:      Gauge{}.limitedTo(j.sized.Heap.Limit),
+		area.CodeCache: Gauge{Note: needsAttach}.limitedTo(j.sized.CodeCache.Limit),
+		area.Direct:    Gauge{Note: needsAttach}.limitedTo(j.sized.Direct.Limit),
+		area.Native:    {Note: needsAttach, Unlimited: true},
+		area.Threads:   now.threads,
+		area.Stack:     j.stacks(now.threads),
+		area.Container: now.resident,
+	}}
+	if j.noCounters != nil {
+		s.Areas[area.ForClasses(j.sized.JDK)] = Gauge{}.limitedTo(max(j.sized.Metaspace.Limit, j.sized.PermGen.Limit))
+		s.starting = errors.Is(j.noCounters, perfdata.ErrStarting)
+		s.Problems = []string{"The heap's and the classes' use is unknown: " + j.noCounters.Error() + "."}
+		return s, nil
+	}
+	j.addCounted(&s, counters)
+	return s, nil
+}
+
+const needsAttach = "needs --attach"
+
+func (j *JVM) stacks(threads Gauge) Gauge {
+	if threads.Used == nil || j.sized.Stack == 0 {
+		return Gauge{}
+	}
+	return Gauge{Used: new(*threads.Used * j.sized.Stack), Unlimited: true, Note: "reserved, at " + words.Bytes(j.sized.Stack) + " each; an estimate"}
+}

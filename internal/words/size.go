@@ -1,0 +1,13 @@
+package words
+
+import (
+	"strings"
+
+	"github.com/docker/go-units"
+)
+
+// ParseSize reads a size as the JVM or Kubernetes writes it: 512m, 2Gi.
+func ParseSize(text string) (size uint64, ok bool) {
+	bytes, err := units.RAMInBytes(strings.TrimSuffix(text, "i"))
+	return uint64(max(0, bytes)), err == nil && bytes >= 0
+}
