@@ -33,7 +33,7 @@ func joinedRecording(texts []evidence.Text) *jfr.Recording {
 func recordingIdentity(r *jfr.Recording) identity {
 	const mayRunOn = 24 * time.Hour
 	return identity{
-		pids: hostPIDs(whose.Marks{}, r.Path, r.PID), jdk: majorVersion(r.Version), maxHeap: r.MaxHeap, started: r.Started, sole: map[string]string{},
+		pids: hostPIDs(whose.Marks{}, r.Path, r.PID), jdk: figures.MajorVersion(r.Version), maxHeap: r.MaxHeap, started: r.Started, sole: map[string]string{},
 		from: figures.Moment{Time: cmp.Or(r.Started, r.From), Zoned: true}, to: figures.Moment{Time: r.To.Add(mayRunOn), Zoned: true},
 	}
 }
@@ -90,7 +90,7 @@ func (s scene) recordingEvidence() []Evidence {
 	if r == nil {
 		return nil
 	}
-	line := span(r.To.Sub(r.From).Seconds()) + " recorded"
+	line := words.Span(r.To.Sub(r.From).Seconds()) + " recorded"
 	if r.Version != "" {
 		line += "; Java " + r.Version
 	}

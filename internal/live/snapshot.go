@@ -103,5 +103,5 @@ func (j *JVM) stacks(threads Gauge) Gauge {
 	if threads.Used == nil || j.sized.Stack == 0 {
 		return Gauge{}
 	}
-	return Gauge{Used: new(*threads.Used * j.sized.Stack), Unlimited: true, Note: "reserved, at " + words.Bytes(j.sized.Stack) + " each; an estimate"}
+	return Gauge{Used: new(*threads.Used * j.sized.Stack), Unlimited: true, Note: "reserved, if each has " + words.Bytes(j.sized.Stack)}
 }

@@ -86,11 +86,11 @@ func gaugeRow(id area.ID, g live.Gauge, outlook *live.Outlook) []string {
 		name = "  " + name
 	}
 	var parts []string
-	if share, known := g.Share(); known {
-		parts = append(parts, fmt.Sprintf("%s %4s", bar(share, 12), words.Percent(*g.Used+g.Others, *g.Limit)))
-	}
 	if outlook != nil && g.Used != nil {
-		parts = append(parts, sparkline(outlook.Trends[id].Lows, 12))
+		parts = append(parts, sparkline(outlook.Trends[id].Lows, 10))
+	}
+	if share, known := g.Share(); known {
+		parts = append(parts, fmt.Sprintf("%s %5s", bar(share, 12), words.Percent(*g.Used+g.Others, *g.Limit)))
 	}
 	if g.Note != "" {
 		parts = append(parts, g.Note)

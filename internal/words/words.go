@@ -77,6 +77,8 @@ func Span(seconds float64) string {
 		return fmt.Sprintf("%.1f hours", seconds/hour)
 	case seconds >= 2*minute:
 		return fmt.Sprintf("%.0f minutes", seconds/minute)
+	case seconds >= 20:
+		return fmt.Sprintf("%.0f s", seconds)
 	}
 	return fmt.Sprintf("%.1f s", seconds)
 }

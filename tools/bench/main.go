@@ -26,6 +26,7 @@ func main() {
 	jdks := flag.String("jdks", os.Getenv("WHYOOM_JDKS"), "`FOLDER` with a JDK in each of 8, 17, 21 and 25")
 	runs := flag.Int("runs", 5, "take the median of `N` runs")
 	command := flag.String("command", "diagnose {}", "whyoom's `ARGUMENTS`; {} is the dump")
+	live := flag.Bool("live", false, "time ps, top and export on running JVMs instead")
 	var peers []string
 	flag.Func("peer", "also time this shell `COMMAND`, in which {} is the dump; may be repeated", func(peer string) error {
 		peers = append(peers, peer)
@@ -44,6 +45,12 @@ func main() {
 	whyoom := filepath.Join(*dir, "whyoom")
 	if output, err := exec.Command("go", "build", "-o", whyoom, "./cmd/whyoom").CombinedOutput(); err != nil {
 		log.Fatalf("go build: %v\n%s", err, output)
+	}
+	if *live {
+		if err := benchLive(whyoom, filepath.Join(*jdks, "21"), *dir, *runs); err != nil {
+			log.Fatal(err)
+		}
+		return
 	}
 	tools := append([]string{"md5sum {}", `"$WHYOOM" ` + *command}, peers...)
 	os.Setenv("WHYOOM", whyoom)
