@@ -3,8 +3,7 @@ package cli
 import (
 	"fmt"
 	"math"
-	"regexp"
-	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -42,11 +41,8 @@ func newHistogram(streams Streams) *cobra.Command {
 	match := command.Flags().String("match", "", "show only the rows whose name contains `TEXT`, in any case")
 	parse := func([]string) (question[survey.Histogram], error) {
 		query := survey.HistogramQuery{By: survey.Grouping(*by), Sort: survey.Order(*order), Match: *match}
-		if !slices.Contains([]survey.Grouping{survey.ByClass, survey.ByPackage, survey.ByLoader}, query.By) {
-			return nil, fmt.Errorf("--by %s: use class, package or loader", *by)
-		}
-		if !slices.Contains([]survey.Order{survey.ByShallow, survey.ByRetained, survey.ByObjects}, query.Sort) {
-			return nil, fmt.Errorf("--sort %s: use shallow, retained or objects", *order)
+		if err := query.Check(); err != nil {
+			return nil, fmt.Errorf("--%w", err)
 		}
 		return func(h *heap.Heap, options survey.Options) (survey.Histogram, error) {
 			return survey.NewHistogram(h, query, options), nil
@@ -61,7 +57,7 @@ func newDominators(streams Streams) *cobra.Command {
 		Long: "Lists the top level of the dominator tree, or the objects that only ADDRESS keeps alive.",
 	}
 	parse := func(args []string) (question[survey.Dominators], error) {
-		addresses, err := parseAddresses(args)
+		addresses, err := heap.ParseAddresses(args...)
 		var parent *heap.Address
 		if len(addresses) > 0 {
 			parent = &addresses[0]
@@ -88,12 +84,12 @@ func newPaths(streams Streams) *cobra.Command {
 		Example: "  whyoom heap paths heap.hprof 0x7c0a41f28\n  whyoom heap paths heap.hprof 'java.util.HashMap$Node'",
 	}
 	parse := func(args []string) (question[survey.Paths], error) {
-		if !startsWithDigit.MatchString(args[0]) {
+		if !startsWithDigit(args[0]) {
 			return func(h *heap.Heap, options survey.Options) (survey.Paths, error) {
 				return survey.MergedPaths(h, hprof.SourceName(args[0]), options)
 			}, nil
 		}
-		addresses, err := parseAddresses(args)
+		addresses, err := heap.ParseAddresses(args...)
 		return func(h *heap.Heap, options survey.Options) (survey.Paths, error) {
 			return survey.PathsTo(h, addresses[0], options)
 		}, err
@@ -101,7 +97,9 @@ func newPaths(streams Streams) *cobra.Command {
 	return heapCommand[survey.Paths]{Command: command, top: 5, parse: parse, view: report.Paths}.build(streams)
 }
 
-var startsWithDigit = regexp.MustCompile(`^\s*\d`)
+func startsWithDigit(text string) bool {
+	return strings.IndexAny(strings.TrimSpace(text), "0123456789") == 0
+}
 
 func newObject(streams Streams) *cobra.Command {
 	command := &cobra.Command{
@@ -109,7 +107,7 @@ func newObject(streams Streams) *cobra.Command {
 		Long: "Shows objects' fields, or arrays' first elements. The output includes the text of strings.",
 	}
 	parse := func(args []string) (question[survey.Objects], error) {
-		addresses, err := parseAddresses(args)
+		addresses, err := heap.ParseAddresses(args...)
 		return func(h *heap.Heap, options survey.Options) (survey.Objects, error) {
 			return survey.NewObjects(h, addresses, options)
 		}, err
@@ -138,14 +136,4 @@ func newWaste(streams Streams) *cobra.Command {
 			"counts what only soft, weak, finalizer and phantom references keep, and the unreachable objects.",
 	}
 	return heapCommand[waste.Waste]{Command: command, top: 5, values: true, parse: always(waste.Find), view: report.Waste}.build(streams)
-}
-
-func parseAddresses(args []string) ([]heap.Address, error) {
-	addresses := make([]heap.Address, len(args))
-	for i, arg := range args {
-		if err := addresses[i].UnmarshalText([]byte(arg)); err != nil {
-			return nil, err
-		}
-	}
-	return addresses, nil
 }

@@ -63,6 +63,17 @@ func (a *Address) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// ParseAddresses is UnmarshalText for several.
+func ParseAddresses(texts ...string) ([]Address, error) {
+	addresses := make([]Address, len(texts))
+	for i, text := range texts {
+		if err := addresses[i].UnmarshalText([]byte(text)); err != nil {
+			return nil, err
+		}
+	}
+	return addresses, nil
+}
+
 // Address returns the address of o. The boot loader's is 0.
 func (h *Heap) Address(o Object) (address Address) {
 	if o > h.bootLoader {
