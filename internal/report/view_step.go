@@ -22,7 +22,7 @@ func Trace(r *step.Recording, byLine bool) Report {
 		}
 		blocks := []Block{w.lines, Paragraph(r.Ending.String() + ".")}
 		if r.Ending.Limit != "" {
-			blocks = append(blocks, Paragraph("--steps records more steps, and --timeout lets the program run on for longer."))
+			blocks = append(blocks, Paragraph("--steps records more steps and frames, and --timeout lets the program run on for longer."))
 		}
 		title := fmt.Sprintf("%s on JDK %s: %s", r.Program, r.JDK, words.Plural(len(r.Steps), "step"))
 		return Page{Title: title, Alarm: r.Ending.Error != "", Blocks: blocks}
@@ -41,8 +41,9 @@ const (
 	deepestIndent = 12
 	effectColumn  = 64
 	// Of what one line prints, and of what it changes.
-	mostOutputLines = 12
-	mostEffects     = 8
+	mostOutputLines   = 12
+	longestOutputLine = 500
+	mostEffects       = 8
 )
 
 func (w *traceWriter) visit(v step.Visit) {
@@ -123,6 +124,9 @@ func (w *traceWriter) sourceLine(v step.Visit) string {
 // outputLines marks each line with its stream, and keeps both ends of many.
 func outputLines(output []step.Output, most int) (lines []string) {
 	for _, line := range step.OutputLines(output) {
+		if text := []rune(line.Text); len(text) > longestOutputLine {
+			line.Text = string(text[:longestOutputLine]) + "…"
+		}
 		lines = append(lines, strings.TrimPrefix(line.Stream, "std")+"| "+line.Text)
 	}
 	if omitted := len(lines) - most; omitted > 1 {

@@ -216,7 +216,7 @@ type Thrown struct {
 	Class   string `json:"class"`
 	Message string `json:"message,omitempty"`
 	Object  Value  `json:"object"`
-	// Catcher is the method whose catch or finally block is next, or "" if there is none.
+	// Catcher is the method whose catch or finally block is next, "the JVM" if that wraps it in another, or "".
 	Catcher string `json:"catcher,omitempty"`
 }
 

@@ -49,6 +49,10 @@ func (r *recorder) follow(t *thread, m *method, pc int) bool {
 		return true
 	}
 
+	if entered && !t.unwinding && in != nil && m.isTargetOf(in) {
+		return r.enter(t, m)
+	}
+
 	var above []jdwp.Frame
 	r.vm.Frames(t.id, 0, 1, func(top []jdwp.Frame) { above = top })
 	depth := r.depthOf(t.id)
@@ -74,71 +78,26 @@ func (r *recorder) follow(t *thread, m *method, pc int) bool {
 	return true
 }
 
+func (m *method) isTargetOf(in *bytecode.Instruction) bool {
+	// A lambda's class or a proxy can stand between a call and an interface's method.
+	return in.Name != "invokeinterface" && in.Member == bytecode.Member{Class: m.class.name, Name: m.Name, Descriptor: m.Descriptor}
+}
+
+// enter pushes a frame that is sure to be the only new one. Counting
+// them would make the JVM walk the whole stack, at each call of a deep recursion.
+func (r *recorder) enter(t *thread, m *method) bool {
+	callee := []jdwp.Frame{{Location: m.entry}}
+	if len(m.Variables) > 0 {
+		callee = r.framesOf(t.id, 1, 0, 1)
+	}
+	t.top().direct, r.next.NewLine = true, true
+	r.push(t, callee)
+	return len(callee) > 0
+}
+
 // continueIn moves on in the frame at a depth, whose instruction is now done.
 func (r *recorder) continueIn(t *thread, depth, pc int) {
 	r.popTo(t, depth)
 	r.executed(t.top())
 	r.moveTo(t, pc)
-}
-
-// throw records an exception, unless it stays within a library, as many do while classes load.
-func (r *recorder) throw(e jdwp.Event) bool {
-	t := r.living[e.Thread]
-	if t == nil {
-		return false
-	}
-	inLibrary := !r.method(e.Location).own()
-	if inLibrary && t.thrown != nil && t.thrown.id == e.Exception { // passed on by a library's finally block
-		t.fatal = r.catcher(e) == ""
-		return false
-	}
-	if inLibrary && t.certain() == 0 {
-		return false
-	}
-	depth, kept := r.depthOf(t.id), t.certain()
-	if in := t.top().instruction(); t.unwinding || kept > depth || in == nil || in.Effect == bytecode.Return {
-		kept = r.survivors(t, depth, false)
-	}
-	above := r.framesOf(t.id, depth, kept, depth)
-	catches := func(f jdwp.Frame) bool { return f.Class == e.Catch.Class && f.Method == e.Catch.Method }
-	if inLibrary && (kept == 0 || slices.ContainsFunc(above, catches) && !r.method(e.Catch).own()) || kept+len(above) == 0 {
-		return false
-	}
-	if kept > 0 {
-		r.executed(t.frames[kept-1])
-	}
-	r.libraryRan()
-	r.restack(t, kept, above)
-	r.setStatus(t, step.Running)
-	r.emitThrow(t, e)
-	return true
-}
-
-func (r *recorder) emitThrow(t *thread, e jdwp.Event) {
-	thrown := r.value(jdwp.Value{Tag: jdwp.TagObject, Bits: uint64(e.Exception)})
-	t.unwinding, t.thrown, r.moved = true, thrown.object, true
-	r.refresh(t)
-	t.last = &step.Thrown{Object: thrown.text, Catcher: r.catcher(e)}
-	if o := thrown.object; o != nil && o.class != nil {
-		t.last.Class = o.class.name
-		for i, field := range o.now.Fields {
-			if message := o.parts[i].object; field.Name == "detailMessage" && field.Library && message != nil {
-				t.last.Message = message.now.Text
-			}
-		}
-	}
-	t.fatal, r.next.Thrown = t.last.Catcher == "", t.last
-	r.emit(step.Throw, t)
-}
-
-// catcher names the method that catches an exception, or is "".
-func (r *recorder) catcher(e jdwp.Event) string {
-	if e.Catch.Class == 0 {
-		return ""
-	}
-	m := r.method(e.Catch)
-	if m.class.name == "java.lang.VirtualThread" && m.Name == "run" { // only to report it as uncaught
-		return ""
-	}
-	return step.ShortName(m.class.name) + "." + m.Name
 }

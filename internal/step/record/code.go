@@ -26,7 +26,7 @@ func readCode(compiled lab.Compiled, name string) (*code, error) {
 		return nil, err
 	}
 	folder := os.DirFS(compiled.Classes)
-	return c, fs.WalkDir(folder, ".", func(file string, _ fs.DirEntry, err error) error {
+	err := fs.WalkDir(folder, ".", func(file string, _ fs.DirEntry, err error) error {
 		if err != nil || path.Ext(file) != ".class" {
 			return err
 		}
@@ -47,6 +47,10 @@ func readCode(compiled lab.Compiled, name string) (*code, error) {
 		_ = c.addSource(class.Source, filepath.Join(compiled.Root, class.Source))
 		return nil
 	})
+	if err == nil && len(c.classes) == 0 {
+		err = fmt.Errorf("%s has no class and no main method", name)
+	}
+	return c, err
 }
 
 func (c *code) addSource(name, file string) error {

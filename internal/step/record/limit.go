@@ -7,6 +7,7 @@ import (
 
 	"whyoom/internal/jdwp"
 	"whyoom/internal/step"
+	"whyoom/internal/words"
 )
 
 // afterLimit is for a program that outruns its recording. It goes on at full
@@ -28,6 +29,21 @@ const (
 	innerFrames, outerFrames = 24, 8
 	maxHalted                = 32
 )
+
+// limit names the one that the recording has met, or is "".
+func (r *recorder) limit() string {
+	// The JVM walks a whole stack at each step, so a runaway recursion gets slower and slower.
+	deepest := max(1000, r.Steps/10)
+	switch {
+	case len(r.recording.Steps) >= r.Steps:
+		return words.Plural(r.Steps, "step")
+	case r.size >= maxSize:
+		return words.Bytes(maxSize) + " of recording"
+	case r.running == nil && len(r.ready) > 0 && len(r.ready[0].frames) >= deepest:
+		return words.Plural(deepest, "frame")
+	}
+	return ""
+}
 
 // runOn ends the stepping.
 func (r *recorder) runOn(limit string) {

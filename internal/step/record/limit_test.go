@@ -57,6 +57,14 @@ func TestOverflowOfTheStackWhileStepping(t *testing.T) {
 	}
 }
 
+func TestARunawayRecursionMeetsTheLimitOfDepth(t *testing.T) {
+	t.Parallel()
+	r := mustRecord(t, 21, program("Limits.java", "deep"))
+	if r.Ending != (step.Ending{Status: 1, Limit: "1,000 frames", Error: "java.lang.StackOverflowError"}) {
+		t.Errorf("it ends with %+v", r.Ending)
+	}
+}
+
 func TestRunningOutOfHeap(t *testing.T) {
 	onOldAndNew(t, func(t *testing.T, version int) {
 		for _, mode := range []string{"links", "text"} {

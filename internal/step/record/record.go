@@ -28,7 +28,7 @@ import (
 // The limits of a recording.
 const (
 	DefaultSteps = 10_000
-	MaxSize      = 64 << 20 // as JSON, about
+	maxSize      = 64 << 20 // as JSON, about
 
 	maxObjects  = 400 // at one step
 	maxElements = 128 // of an array

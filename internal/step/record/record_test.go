@@ -210,6 +210,7 @@ func TestWhatCannotRunSaysWhy(t *testing.T) {
 	for want, p := range map[string]record.Program{
 		"draft.java:2: error":    source(t, "draft.java", "public class Real {\nint x = ; }"),
 		"Main method not found":  source(t, "Plain.java", "class Plain {}"),
+		"has no class":           source(t, "Empty.java", ""),
 		"Unrecognized VM option": flagged,
 	} {
 		if _, err := tryRecord(t.Context(), t, 17, p); err == nil || !strings.Contains(err.Error(), want) {
@@ -258,4 +259,24 @@ func BenchmarkRecord(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestInitialisersHandlersAndHooks(t *testing.T) {
+	onOldAndNew(t, func(t *testing.T, version int) {
+		r := mustRecord(t, version, source(t, "Ends.java", `class Ends {
+			static class Broken { static int n = Integer.parseInt("x"); }
+			static int stage;
+			public static void main(String[] args) {
+				Runtime.getRuntime().addShutdownHook(new Thread(() -> stage = 3));
+				Thread.currentThread().setName("boss");
+				Thread.setDefaultUncaughtExceptionHandler((thread, e) -> stage = 2);
+				try { Broken.n++; } catch (Error e) { stage = 1; }
+				throw new IllegalStateException();
+			}}`))
+		mustTell(t, r, "8: Ends.stage = 1", "7: Ends.stage = 2", "5: Ends.stage = 3")
+		state := firstOf(t, r, step.Throw)
+		if state.Thrown.Catcher != "the JVM" || state.Threads[0].Name != "boss" || r.Ending.Error != "java.lang.IllegalStateException" {
+			t.Errorf("%+v in %s, and it ends with %+v", state.Thrown, state.Threads[0].Name, r.Ending)
+		}
+	})
 }

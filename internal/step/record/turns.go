@@ -9,7 +9,6 @@ import (
 	"whyoom/internal/bytecode"
 	"whyoom/internal/jdwp"
 	"whyoom/internal/step"
-	"whyoom/internal/words"
 )
 
 // turns lets one thread at a time run the program's code, so that the order of
@@ -53,10 +52,8 @@ func (r *recorder) run(ctx context.Context) error {
 			r.halt("it was interrupted")
 		case time.Now().After(r.deadline):
 			r.halt(r.overdue)
-		case !r.unrecorded && len(r.recording.Steps) >= r.Steps:
-			r.runOn(words.Plural(r.Steps, "step"))
-		case !r.unrecorded && r.size >= MaxSize:
-			r.runOn(words.Bytes(MaxSize) + " of recording")
+		case !r.unrecorded && r.limit() != "":
+			r.runOn(r.limit())
 		case !r.await():
 			return r.vm.Err()
 		}
