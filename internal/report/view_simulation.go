@@ -16,7 +16,7 @@ func Simulation(r sim.Result) Report {
 	return Report{[]any{r}, func() Page {
 		page := Page{
 			Title: fmt.Sprintf("Simulation of %s on JDK %d: %s", r.Workload, r.JDK, simulatedOutcome(r)),
-			Alarm: r.Area != area.None || r.ThrashingSince > 0, Blocks: []Block{simulatedEnding(r)},
+			Alarm: r.Area != area.None, Blocks: []Block{simulatedEnding(r)},
 		}
 		if len(r.Timeline.Seconds) > 0 {
 			page.Blocks = append(page.Blocks, areasOverTime(r), simulatedWork(r))
@@ -39,14 +39,16 @@ func simulatedOutcome(r sim.Result) string {
 		return "the JVM does not start"
 	case r.Area == area.Container:
 		return "killed by the kernel after " + after
-	case r.Area != area.None && r.Area != area.Unknown:
-		return fmt.Sprintf("out of memory (%s) after %s", r.Area, after)
-	case r.ThrashingSince > 0:
-		return "no error, but little other than collections after " + words.Uptime(r.ThrashingSince)
+	case r.Area == area.None:
+		return "no failure in " + after
 	case r.Area == area.Unknown:
 		return "cut short after " + after
+	case r.Area == area.Heap && r.ThrashingSince > 0 && r.Error == "":
+		return "stalls with a full heap after " + words.Uptime(r.ThrashingSince)
+	case r.Area == area.Heap && r.ThrashingSince > 0:
+		return fmt.Sprintf("stalls after %s, and is out of memory (heap) after %s", words.Uptime(r.ThrashingSince), after)
 	}
-	return "no failure in " + after
+	return fmt.Sprintf("out of memory (%s) after %s", r.Area, after)
 }
 
 func simulatedEnding(r sim.Result) Facts {
@@ -75,7 +77,7 @@ func simulatedEnding(r sim.Result) Facts {
 
 const simulationChartWidth = 48
 
-// areasOverTime draws each area from the start to the end, up to its limit if it comes near that.
+// areasOverTime draws each area from the start to the end, from empty to its limit, or to its peak if it has none.
 func areasOverTime(r sim.Result) Table {
 	end := words.Uptime(r.Seconds)
 	table := Table{Columns: []string{"Area", "At the end", "Limit", "0" + strings.Repeat(" ", simulationChartWidth-1-len(end)) + end}, Names: 1}

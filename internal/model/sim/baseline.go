@@ -9,22 +9,23 @@ const (
 
 // A baseline is what a JVM has taken when a small program's main method starts. These are measured.
 type baseline struct {
-	since   int // the first JDK that it is for
-	heap    int64
-	classes metadata
-	code    int64
+	since int // the first JDK that it is for
+	// heap is its reachable objects, and archived is the part of them that is loaded from its archive.
+	heap, archived int64
+	classes        metadata
+	code           int64
 	// data and resident are what is in no area: the JVM's own threads and tables, its allocator and its archive.
 	data, resident int64
 }
 
 func baselineOf(jvm sizing.JVM) baseline {
 	known := []baseline{
-		{6, 250 * kib, metadata{300 * kib, 2600 * kib}, 380 * kib, 8 * mib, 4 * mib},
-		{8, 250 * kib, metadata{384 * kib, 4224 * kib}, 1100 * kib, 10 * mib, 6 * mib},
-		{9, 560 * kib, metadata{640 * kib, 6240 * kib}, 1230 * kib, 17 * mib, 5 * mib},
-		{12, 500 * kib, metadata{128 * kib, 1024 * kib}, 1200 * kib, 29 * mib, 15 * mib},
-		{19, 1080 * kib, metadata{128 * kib, 1088 * kib}, 1380 * kib, 29 * mib, 15 * mib},
-		{24, 1300 * kib, metadata{128 * kib, 1024 * kib}, 1370 * kib, 30 * mib, 15 * mib},
+		{6, 240 * kib, 0, metadata{300 * kib, 2600 * kib}, 380 * kib, 8 * mib, 4 * mib},
+		{8, 245 * kib, 0, metadata{384 * kib, 4224 * kib}, 1100 * kib, 10 * mib, 6 * mib},
+		{9, 528 * kib, 0, metadata{640 * kib, 6240 * kib}, 1230 * kib, 17 * mib, 5 * mib},
+		{12, 490 * kib, 0, metadata{128 * kib, 1024 * kib}, 1200 * kib, 29 * mib, 15 * mib},
+		{19, 1148 * kib, 1073 * kib, metadata{128 * kib, 1088 * kib}, 1380 * kib, 29 * mib, 15 * mib},
+		{24, 1254 * kib, 1156 * kib, metadata{128 * kib, 1024 * kib}, 1370 * kib, 30 * mib, 15 * mib},
 	}
 	var base baseline
 	for _, each := range known {

@@ -3,7 +3,6 @@ package sim
 import (
 	"math"
 
-	"whyoom/internal/area"
 	"whyoom/internal/model/sim/workload"
 )
 
@@ -19,7 +18,7 @@ func (a *activity) loaders() maker {
 		}
 	}
 	each := a.classes.chunksFor(metadata{min(used.class, 1<<40), min(used.other, 1<<40)})
-	a.heapBytes, a.outside, a.outsideBytes = loaderObjects, area.ForClasses(a.jvm.JDK), each.total()
+	a.heapBytes, a.outside, a.outsideBytes = loaderObjects, a.classes.id, each.total()
 	var unloaded int64
 	a.unloaders = append(a.unloaders, func() {
 		dead := a.family.Made - a.family.Reachable()
@@ -43,7 +42,7 @@ func (a *activity) classDefinitions() maker {
 		return a.allocate
 	}
 	each := a.classes.sizeOf(a.Class)
-	a.outside, a.outsideBytes = area.ForClasses(a.jvm.JDK), each.total()
+	a.outside, a.outsideBytes = a.classes.id, each.total()
 	// The JVM keeps a class's names, and its entries in tables, in memory from malloc.
 	names := cost{data: 200, resident: 200}
 	var requests int64

@@ -88,6 +88,10 @@ func demandNotes(d gclog.Demand) []string {
 	if d.Metaspace.Rate > 0 {
 		notes = append(notes, "Class metadata rose by "+hourly(d.Metaspace)+", which is taken to go on.")
 	}
+	const warmUp = 10 * 60
+	if d.Seconds < warmUp && d.Live.Rate+d.Metaspace.Rate > 0 {
+		notes = append(notes, "The log is short, and a program that is still starting up looks like one that leaks.")
+	}
 	return notes
 }
 

@@ -58,7 +58,7 @@ func newMachine(ctx context.Context, w workload.Workload, jvm sizing.JVM) *machi
 	m := &machine{ctx: ctx, jvm: jvm, system: w.System, base: baselineOf(jvm), layout: layoutOf(jvm)}
 	m.compiling, m.expandableStacks = jvm.Optimizing, w.ExpandableStacks
 	m.classes = newMethodArea(jvm, m.base.classes)
-	m.heap = gc.New(jvm, m.base.heap)
+	m.heap = gc.New(jvm, m.base.heap, m.base.archived)
 	m.heap.Marked, m.heap.Interrupted = m.unloadClasses, func() bool { return m.spend() != nil }
 	m.taken = cost{data: m.base.data + ownJavaThreads*bounded(jvm.Stack), resident: m.base.resident, threads: ownThreads, code: m.base.code}
 	return m

@@ -20,6 +20,7 @@ func (m metadata) plus(more metadata, times int64) metadata {
 
 // A methodArea is PermGen or Metaspace.
 type methodArea struct {
+	id                area.ID
 	jvm               sizing.JVM
 	limit, classLimit int64
 	// Growth past trigger sets off a collection.
@@ -28,7 +29,8 @@ type methodArea struct {
 }
 
 func newMethodArea(jvm sizing.JVM, own metadata) methodArea {
-	a := methodArea{jvm: jvm, limit: bounded(jvm.Metaspace.Limit), classLimit: unlimited, trigger: bounded(jvm.MetaspaceTrigger), taken: own, peak: own}
+	a := methodArea{id: area.ForClasses(jvm.JDK), jvm: jvm, taken: own, peak: own}
+	a.limit, a.classLimit, a.trigger = bounded(jvm.Metaspace.Limit), unlimited, bounded(jvm.MetaspaceTrigger)
 	if jvm.JDK < 8 {
 		a.limit, a.trigger = bounded(jvm.PermGen.Limit), bounded(jvm.PermGen.Initial)
 	} else if jvm.CompressedClassPointers {
@@ -133,8 +135,8 @@ func (m *machine) reserveMetadata(n int64, need func(n int64) metadata) (int64, 
 		return 0, m.fails(area.ClassSpace, "compressed class space", fmt.Sprintf(
 			"The classes that are still loaded after a full collection fill the class space of %s.", size(a.classLimit)))
 	case after.total() > a.limit:
-		id := area.ForClasses(m.jvm.JDK)
-		return 0, m.fails(id, ": "+string(id), fmt.Sprintf("What is still in use after a full collection fills the %s of %s.", area.Get(id).Name, size(a.limit)))
+		return 0, m.fails(a.id, ": "+string(a.id), fmt.Sprintf(
+			"What is still in use after a full collection fills the %s of %s.", area.Get(a.id).Name, size(a.limit)))
 	default:
 		a.taken, a.peak = a.taken.plus(more, 1), after
 	}

@@ -6,12 +6,13 @@ import (
 	"whyoom/internal/area"
 )
 
-// A lease is what an activity's things take outside the heap, where that ends
-// the moment the program lets go of them, and needs no collection.
+// A lease is what an activity's things take outside the heap.
 type lease struct {
+	// each is set where it ends the moment the program lets go of a thing, and needs no collection.
 	each  cost
 	count int64
-	bytes int64 // where the things differ in size
+	// bytes is what the activity has taken, where that is more than its reachable things' present size tells.
+	bytes int64
 }
 
 // settle makes the leases of an activity, and of what it holds, agree with what is reachable.
@@ -80,16 +81,20 @@ const ownerObjects = 136
 // owned makes things whose memory is freed only when a collection reclaims the object that owns it.
 func (a *activity) owned(id area.ID, each cost, room func() (int64, error)) maker {
 	a.heapBytes, a.outside, a.outsideBytes = ownerObjects, id, a.Size
-	a.family.Reclaimed = func(count int64) { a.taken.add(each, -count) }
+	take := func(n int64) {
+		a.taken.add(each, n)
+		a.lease.bytes += n * a.Size
+	}
+	a.family.Reclaimed = func(count int64) { take(-count) }
 	return func(n int64) (int64, error) {
 		fit, err := room()
 		if err != nil {
 			return 0, err
 		}
 		n = min(n, fit)
-		a.taken.add(each, n)
+		take(n)
 		made, err := a.allocate(n)
-		a.taken.add(each, made-n)
+		take(made - n)
 		return made, err
 	}
 }

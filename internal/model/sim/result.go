@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,7 +23,7 @@ type Result struct {
 
 	// Area is the one that failed: area.None if none did, and area.Unknown if the simulation was cut short.
 	Area area.ID `json:"area"`
-	// Error is the line that the JVM would print, or "" if it would print none.
+	// Error is the line that the JVM would print, or "" if it would print none: it is killed, crashes, or only thrashes.
 	Error string `json:"error"`
 	// Reason says how it ended.
 	Reason string `json:"reason"`
@@ -50,7 +49,7 @@ type Activity struct {
 	Name      string        `json:"name"`
 	Made      int64         `json:"made"`
 	Reachable int64         `json:"reachable"`
-	// Bytes is what the reachable ones take in each area, with all that they hold.
+	// Bytes is what they take in each area, with all that they hold. For the heap it leaves out garbage.
 	Bytes map[area.ID]int64 `json:"bytes"`
 	// Eliminated counts the objects that the compiler made needless.
 	Eliminated int64 `json:"eliminated,omitempty"`
@@ -68,10 +67,14 @@ func (r *Result) fail(f *failure) { r.Area, r.Error, r.Reason = f.area, f.line, 
 
 // report fills in the result of a run that ended with err.
 func (p *program) report(r *Result, err error) {
+	r.Collector, r.Seconds, r.Collections = p.jvm.Collector, p.uptime(), p.heap.Stats
+	r.Thread, r.ThrashingSince = p.overflowed, p.samples.thrashingSince()
 	var failed *failure
 	switch {
 	case errors.As(err, &failed):
 		r.fail(failed)
+	case r.ThrashingSince > 0 && !p.finished():
+		r.fail(&failure{area.Heap, "", "The heap is so full that the program hardly runs. Each collection still frees enough for the next few objects, so there is no error yet."})
 	case err != nil:
 		r.Area = area.Unknown
 		r.Reason = "Nothing had failed when the simulation reached its limit of steps. Ask for a shorter time, a larger heap or lower rates."
@@ -79,30 +82,38 @@ func (p *program) report(r *Result, err error) {
 		r.Reason = "The program ran to its end."
 	default:
 		r.Reason = "The program was still running when the time was up."
-	}
-	if failed == nil {
 		p.noteLeak()
 	}
-	r.Collector, r.Seconds, r.Collections = p.jvm.Collector, p.uptime(), p.heap.Stats
-	r.Thread, r.Notes = p.overflowed, append(r.Notes, p.notes...)
 	for _, a := range p.activities {
 		r.Activities = append(r.Activities, a.summary())
 	}
-	weight := func(a Activity) (bytes int64) {
-		for id, size := range a.Bytes {
-			if id == r.Area || r.Area == area.Container || r.Area == area.ClassSpace && id == area.Metaspace {
-				bytes += size
+	culprit := p.culprit(r.Area, r.Activities)
+	r.Reached, r.Unit = p.activities[culprit].reached(), p.activities[culprit].Name
+	r.Timeline, r.Notes = p.timeline(culprit), append(r.Notes, p.notes...)
+}
+
+// culprit returns the index of the activity that filled an area. The one whose request failed is often a bystander.
+func (p *program) culprit(failed area.ID, summaries []Activity) (index int) {
+	var heaviest float64
+	for i, summary := range summaries {
+		var weight float64
+		for id, bytes := range summary.Bytes {
+			if id == failed || failed == area.Container || failed == area.ClassSpace && id == area.Metaspace {
+				weight += float64(bytes)
 			}
 		}
-		return bytes
+		// What has no bound is more to blame than what is merely large.
+		if a := p.activities[i]; a.family.Permanent && !a.finished() {
+			weight *= 10
+		}
+		if weight > heaviest {
+			index, heaviest = i, weight
+		}
 	}
-	heaviest := weight(slices.MaxFunc(r.Activities, func(a, b Activity) int { return cmp.Compare(weight(a), weight(b)) }))
-	culprit := slices.IndexFunc(r.Activities, func(a Activity) bool { return weight(a) == heaviest })
-	if failed != nil && p.failing != nil && (heaviest == 0 || r.Area == area.Stack || p.failing.Doubles) {
-		culprit = slices.Index(p.activities, p.failing)
+	if p.failing != nil && (heaviest == 0 || failed == area.Stack || p.failing.Doubles) {
+		return slices.Index(p.activities, p.failing)
 	}
-	r.Reached, r.Unit = p.activities[culprit].reached(), p.activities[culprit].Name
-	r.Timeline, r.ThrashingSince = p.timeline(culprit), p.samples.thrashingSince()
+	return index
 }
 
 // noteLeak keeps a slow leak from passing for health, when the time was too short for it.

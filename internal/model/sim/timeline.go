@@ -75,7 +75,7 @@ func (p *program) sample() {
 	heap, classes := p.heap.Usage(), p.classes.committed()
 	s := sample{uptime: p.uptime(), paused: p.heap.Paused, reachable: p.base.heap, committed: heap.Committed, used: map[area.ID]int64{
 		area.Heap: heap.Used(), area.Eden: heap.Eden, area.Survivors: heap.Survivors, area.OldGeneration: heap.Old + heap.Humongous,
-		area.ForClasses(p.jvm.JDK): classes.total(), area.ClassSpace: classes.class, area.CodeCache: p.taken.code,
+		p.classes.id: classes.total(), area.ClassSpace: classes.class, area.CodeCache: p.taken.code,
 		area.Stack: p.deepest, area.Threads: p.taken.threads, area.Direct: p.taken.direct, area.Native: p.taken.native,
 		area.Container: p.resident(),
 	}}

@@ -12,7 +12,7 @@ type g1 struct {
 	g1Goals
 }
 
-func newG1(h *Heap, own *run) *g1 {
+func newG1(h *Heap) *g1 {
 	jvm := h.jvm
 	g := &g1{heap: h, threshold: jvm.TenuringThreshold, g1Goals: newG1Goals(jvm)}
 	g.size, g.current = int64(jvm.RegionSize), -1
@@ -20,14 +20,18 @@ func newG1(h *Heap, own *run) *g1 {
 	for i := range g.all {
 		g.all[i].capacity = g.size
 	}
-	// The archive's objects are mapped at the top of the heap, in two regions up to JDK 20.
-	if jvm.JDK >= 12 && jvm.JDK <= 20 && jvm.CompressedOops && len(g.all) > 4 {
-		g.claim(len(g.all)-1, archiveRegion)
-		g.claim(len(g.all)-2, archiveRegion)
-		own.count /= 2
-	}
 	g.sizeYoung()
 	return g
+}
+
+// load maps the archive at the top of the heap. Up to JDK 20 it has two regions to itself for good.
+func (g *g1) load(r *run) {
+	if jvm := g.heap.jvm; jvm.JDK > 20 {
+		g.fillOld(r, 0)
+	} else if jvm.JDK >= 12 && jvm.CompressedOops && len(g.all) > 4 {
+		g.claim(len(g.all)-1, archiveRegion)
+		g.claim(len(g.all)-2, archiveRegion)
+	}
 }
 
 func (g *g1) young() int { return g.count(g.eden.used) + g.count(g.survivors.used) }

@@ -26,6 +26,8 @@ func newGenerations(h *Heap, threads int) generations {
 	return g
 }
 
+func (g *generations) load(r *run) { g.old.fill(r) }
+
 func (g *generations) room() int64 { return g.eden.free() }
 
 func (g *generations) usage() Usage {

@@ -18,6 +18,8 @@ var (
 
 // A collector is a way to divide the heap, and to collect it.
 type collector interface {
+	// load puts the objects of the JDK's archive among the old ones.
+	load(r *run)
 	// place puts as much of r in the heap as fits without a collection.
 	place(r *run)
 	// rescue collects and expands, ever harder, until it has placed some of r.
@@ -75,15 +77,14 @@ type Heap struct {
 	visited   int64
 }
 
-// New returns a JVM's heap as it is when main starts, with that many bytes of the JDK's own objects.
-func New(jvm sizing.JVM, own int64) *Heap {
+// New returns a JVM's heap as it is when main starts, with the JDK's own objects and its start-up's garbage.
+// The archived part of those bytes was loaded, not allocated.
+func New(jvm sizing.JVM, own, archived int64) *Heap {
 	h := &Heap{jvm: jvm, Threads: 1, tlabs: newTLABPolicy(jvm.Options), Marked: func() {}, Interrupted: func() bool { return false }}
 	h.preTouch = jvm.Options.Bool("AlwaysPreTouch", false)
-	const objectSize = 48
-	objects := run{family: &Family{Window: Unbounded, Permanent: true}, count: own / objectSize, size: objectSize}
 	switch jvm.Collector {
 	case sizing.G1:
-		h.collector = newG1(h, &objects)
+		h.collector = newG1(h)
 	case sizing.Parallel:
 		h.collector = newParallel(h)
 	case sizing.ZGC, sizing.Shenandoah, sizing.Epsilon:
@@ -91,7 +92,14 @@ func New(jvm sizing.JVM, own int64) *Heap {
 	default:
 		h.collector = newSerial(h)
 	}
-	h.collector.place(&objects)
+	const objectSize, garbage = 48, 300 << 10
+	objects := func(bytes, window int64) *run {
+		return &run{family: &Family{Window: window, Made: bytes / objectSize, Permanent: window > 0}, count: bytes / objectSize, size: objectSize}
+	}
+	h.collector.load(objects(archived, Unbounded))
+	h.collector.place(objects(own-archived, Unbounded))
+	h.collector.place(objects(garbage, 0))
+	h.Stats = Stats{}
 	return h
 }
 

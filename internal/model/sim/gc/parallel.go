@@ -70,12 +70,12 @@ func (p *parallel) collectYoung() bool {
 	}
 	p.strikes, p.spare = 0, 0
 	p.policy.afterYoung(s)
-	return p.heap.jvm.JDK >= 23 || p.promoted.padded() <= p.oldRoom()
+	return p.heap.jvm.JDK >= 15 || p.promoted.padded() <= p.oldRoom()
 }
 
 // oldRoom is what promotions can count on. Only late JDKs count what is not yet committed.
 func (p *parallel) oldRoom() int64 {
-	if p.heap.jvm.JDK >= 23 {
+	if p.heap.jvm.JDK >= 20 {
 		return p.oldLimit - p.old.used
 	}
 	return p.old.free()

@@ -84,11 +84,20 @@ func (p *sizePolicy) afterFull(seconds float64) {
 	p.wantedOldFree = clamp(p.adjusted(p.wantedOldFree, p.major), p.unit, max(p.oldLimit-int64(p.oldLive.value), p.wantedOldFree))
 	least := int64(p.heap.jvm.MinHeap) * p.oldLimit / int64(p.heap.jvm.Heap.Limit)
 	p.old.capacity = clamp(alignUp(max(p.old.used+p.wantedOldFree+p.promoted.padded(), least), p.unit), p.unit, p.oldLimit)
+	if p.heap.jvm.JDK <= 8 {
+		return
+	}
+	if p.from.used == 0 {
+		p.from, p.to, p.fromStart, p.toStart = p.to, p.from, p.toStart, p.fromStart
+	}
+	if p.eden.used == 0 && p.to.used == 0 {
+		p.moveYoungSpaces()
+	}
 }
 
 func (p *sizePolicy) adjustEden() {
 	limit := int64(p.heap.jvm.Young.Limit) - p.from.capacity - p.to.capacity
-	p.wantedEden = clamp(p.adjusted(p.wantedEden, p.minor), p.unit, max(limit, p.eden.capacity))
+	p.wantedEden = clamp(p.adjusted(p.eden.capacity, p.minor), p.unit, max(limit, p.eden.capacity))
 }
 
 // adjusted grows a size by its collections' part in missing the goal, with a boost that fades as the JVM runs.

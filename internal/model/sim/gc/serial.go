@@ -27,9 +27,16 @@ func (s *serial) skipsYoung(size int64) bool {
 	return size > s.eden.capacity || s.pretenured > 0 && size >= s.pretenured
 }
 
+func (s *serial) room() int64 {
+	if !s.crowded {
+		return s.eden.free()
+	}
+	return s.eden.free() + s.old.free() + s.from.free()/2
+}
+
 func (s *serial) place(r *run) {
 	if !s.skipsYoung(r.size) {
-		if s.heap.fillEden(&s.eden, r, s.eden.capacity); s.crowded {
+		if s.heap.fillEden(&s.eden, r, s.eden.capacity); s.crowded && s.heap.jvm.JDK < 23 {
 			s.from.fill(r)
 		}
 	}
@@ -72,7 +79,7 @@ func (s *serial) collectYoung() bool {
 		}
 		return true
 	}
-	return s.old.capacity == capacity
+	return s.old.capacity == capacity || s.heap.jvm.JDK >= 23
 }
 
 // sweep is a cycle of CMS.

@@ -24,10 +24,14 @@ func newUndivided(h *Heap) *undivided {
 	case sizing.ZGC:
 		// Medium pages are a 32nd of the heap, up to 32 MiB, and take objects of up to an eighth of themselves.
 		u.page, u.large = 2<<20, clamp(limit/256, 256<<10, 4<<20)
-		u.objects.capacity -= u.page // to move objects into
+		if h.jvm.JDK < 16 {
+			u.objects.capacity -= u.page // to move objects into
+		}
 	}
 	return u
 }
+
+func (u *undivided) load(r *run) { u.objects.fill(r) }
 
 func (u *undivided) place(r *run) {
 	if r.size > u.large {
