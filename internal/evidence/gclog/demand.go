@@ -69,7 +69,7 @@ func (l Log) Demand() (Demand, error) {
 		return len(points) >= 2 && points[len(points)-1].time-points[0].time >= d.Seconds/5
 	}
 	switch late, most := settled(thorough, 0.5), settled(thorough, 0.1); {
-	case spread(late):
+	case spread(late) && len(late) > 3:
 		d.Live, d.Proven = growthOf(late), true
 	case spread(most):
 		d.Live, d.Proven = growthOf(most), true

@@ -132,6 +132,9 @@ func (m *machine) reserveMetadata(n int64, need func(n int64) metadata) (int64, 
 	}
 	switch after := a.committedWith(more); {
 	case after.class > a.classLimit:
+		if m.jvm.JDK > 8 && m.jvm.JDK < 16 {
+			m.note("This JDK prints \"Metaspace\" instead if the class space has room for a chunk, but not for the padding that aligns it.")
+		}
 		return 0, m.fails(area.ClassSpace, "compressed class space", fmt.Sprintf(
 			"The classes that are still loaded after a full collection fill the class space of %s.", size(a.classLimit)))
 	case after.total() > a.limit:

@@ -115,7 +115,8 @@ func (g *g1) collectYoung(requested int) bool {
 			g.survivors.fill(&r)
 		}
 		r.age = 0
-		if g.fillOld(&r, evacuated+g.count(g.survivors.used)); r.count > 0 {
+		// What finds no free region stays where it is, and its region becomes an old one.
+		if g.fillOld(&r, g.count(g.survivors.used)); r.count > 0 {
 			g.eden.add(r)
 			failed = true
 		}

@@ -117,6 +117,6 @@ func (s *serial) resize() {
 	if young < s.young && s.eden.used > 0 {
 		return
 	}
-	survivor := max(alignDown(young/int64(jvm.Options.Bytes("SurvivorRatio", 8)+2), s.unit), s.unit)
+	survivor := max(int64(jvm.Survivor.Limit)/s.unit*(young/s.unit)/(int64(jvm.Young.Limit)/s.unit), 1) * s.unit
 	s.young, s.eden.capacity, s.from.capacity, s.to.capacity = young, young-2*survivor, survivor, survivor
 }
