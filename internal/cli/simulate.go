@@ -60,8 +60,11 @@ func newSimulate(streams Streams) *cobra.Command {
 			return usage(command)
 		}
 		limit, err := parseSize("--memory", *memory)
-		if options.Memory = int64(limit); err == nil && flags.Changed("jdk") && (options.JDK < sizing.OldestJDK || options.JDK > sizing.NewestJDK) {
-			err = fmt.Errorf("--jdk %d: JDK %d to %d are modelled", options.JDK, sizing.OldestJDK, sizing.NewestJDK)
+		switch options.Memory = int64(limit); {
+		case flags.Changed("jdk") && (options.JDK < sizing.OldestJDK || options.JDK > sizing.NewestJDK):
+			return fmt.Errorf("--jdk %d: JDK %d to %d are modelled", options.JDK, sizing.OldestJDK, sizing.NewestJDK)
+		case flags.Changed("cpus") && options.CPUs < 1:
+			return fmt.Errorf("--cpus %d: a process needs at least one", options.CPUs)
 		}
 		if err = cmp.Or(err, checkJVMFlags(options.Flags), out.prepare(names...)); err != nil {
 			return err
@@ -121,10 +124,11 @@ func (r *inputReader) simulated(names, jvmFlags []string) (simulated, error) {
 		return simulated{}, err
 	}
 
+	errDump := errors.New("it is a heap dump, which tells no rates; give a GC log or a workload")
 	errOther := fmt.Errorf("line 1: this is no GC log, and a workload starts with \"version: %d\"", workload.Version)
 	var logs []gclog.Log
 	var workloads []simulated
-	problems := r.walk(names, func(string, *hprof.Dump) error { return errOther }, func(name string, content io.Reader) error {
+	problems := r.walk(names, func(string, *hprof.Dump) error { return errDump }, func(name string, content io.Reader) error {
 		content = evidence.Decoded(content, r.encoding)
 		start, err := io.ReadAll(io.LimitReader(content, workload.MaxSize+1))
 		if err != nil {
@@ -146,7 +150,7 @@ func (r *inputReader) simulated(names, jvmFlags []string) (simulated, error) {
 	switch {
 	case len(logs) > 0:
 		for _, p := range problems {
-			if p.err != errOther {
+			if p.err != errOther && p.err != errDump {
 				r.warn("%v", p)
 			}
 		}

@@ -144,8 +144,8 @@ func (a *activity) make(n int64) error {
 
 // allocate makes the things' objects in the heap.
 func (a *activity) allocate(n int64) (int64, error) {
-	if a.system.Memory > 0 { // lest it pass the limit unnoticed
-		n = min(n, 1+max(a.system.Memory-a.resident(), 0)/a.heapBytes)
+	if slack := a.system.Memory / 100; n > slack/a.heapBytes { // lest it pass the limit by more, unnoticed
+		n = min(n, 1+max(a.system.Memory-a.resident(), slack)/a.heapBytes)
 	}
 	made, err := a.heap.Allocate(&a.family, a.heapBytes, n)
 	if err != nil {

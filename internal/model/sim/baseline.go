@@ -1,6 +1,6 @@
 package sim
 
-import "whyoom/internal/model/sizing"
+import "slices"
 
 const (
 	kib = 1 << 10
@@ -18,7 +18,11 @@ type baseline struct {
 	data, resident int64
 }
 
-func baselineOf(jvm sizing.JVM) baseline {
+func baselineOf(jdk int, flags []string) baseline {
+	const lastWithoutArchive = 11
+	if slices.Contains(flags, "-Xshare:off") {
+		jdk = min(jdk, lastWithoutArchive)
+	}
 	known := []baseline{
 		{6, 240 * kib, 0, metadata{300 * kib, 2600 * kib}, 380 * kib, 8 * mib, 4 * mib},
 		{8, 245 * kib, 0, metadata{384 * kib, 4224 * kib}, 1100 * kib, 10 * mib, 6 * mib},
@@ -29,7 +33,7 @@ func baselineOf(jvm sizing.JVM) baseline {
 	}
 	var base baseline
 	for _, each := range known {
-		if each.since <= jvm.JDK {
+		if each.since <= jdk {
 			base = each
 		}
 	}

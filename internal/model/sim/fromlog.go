@@ -45,7 +45,7 @@ func Describe(log gclog.Log, flags []string) (text []byte, notes []string, err e
 	}
 	rate := func(perSecond float64) string { return strconv.FormatFloat(min(perSecond, 1e12), 'g', 4, 64) + "/s" }
 	since := func(g gclog.Growth) float64 { return min(g.Since, workload.Longest) }
-	live, own := demand.Live, baselineOf(sizing.JVM{JDK: jdk})
+	live, own := demand.Live, baselineOf(jdk, nil)
 	if live.Rate > 0 {
 		objects("leaked objects", "rate: %s, start: %.3fs, lifetime: forever", rate(live.Rate/typicalObject), since(live))
 	}

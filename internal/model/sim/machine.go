@@ -54,8 +54,8 @@ const unlimited = 1 << 60
 
 func bounded(limit uint64) int64 { return int64(min(limit, unlimited)) }
 
-func newMachine(ctx context.Context, w workload.Workload, jvm sizing.JVM) *machine {
-	m := &machine{ctx: ctx, jvm: jvm, system: w.System, base: baselineOf(jvm), layout: layoutOf(jvm)}
+func newMachine(ctx context.Context, w workload.Workload, jvm sizing.JVM, base baseline) *machine {
+	m := &machine{ctx: ctx, jvm: jvm, system: w.System, base: base, layout: layoutOf(jvm)}
 	m.compiling, m.expandableStacks = jvm.Optimizing, w.ExpandableStacks
 	m.classes = newMethodArea(jvm, m.base.classes)
 	m.heap = gc.New(jvm, m.base.heap, m.base.archived)
@@ -116,15 +116,13 @@ func (m *machine) allowance(each cost) (n int64, stop bound) {
 	if m.system.Data > 0 {
 		limit(m.system.Data, m.data(), each.data, refusal)
 	}
-	if m.system.Memory > 0 {
-		limit(m.system.Memory, m.resident(), each.resident, memoryBound)
-	}
+	limit(m.system.Memory, m.resident(), each.resident, memoryBound)
 	return n, stop
 }
 
 // checkSystem holds the areas that grow unasked to the system's limits.
 func (m *machine) checkSystem() error {
-	if m.system.Memory > 0 && m.resident() > m.system.Memory {
+	if m.resident() > m.system.Memory {
 		return m.killed()
 	}
 	if m.system.Data > 0 && m.jvm.JDK >= 8 {

@@ -57,6 +57,7 @@ func TestThePhysicalLimitIsOverAllAreas(t *testing.T) {
 	wantEnd(t, simulate(t, 17, "-Xmx200m", "system: {memory: 300m}", heap, native), area.None, "")
 	wantEnd(t, simulate(t, 17, "-Xmx200m", "system: {memory: 300m}", heap, native, classes), area.Container, "")
 	wantEnd(t, simulate(t, 17, "-Xmx200m", "system: {memory: 300m}", "{native: y, size: 1g, count: 64, touched: false}"), area.None, "")
+	wantEnd(t, simulate(t, 17, "-Xmx200m", "", "{native: y, size: 1m, rate: 1/s, lifetime: forever}"), area.Container, "")
 	// Garbage alone does it, if the heap may be larger than the container.
 	wantEnd(t, simulate(t, 17, "-Xms2g -Xmx2g", "system: {memory: 300m}", "{objects: x, size: 64, rate: 100MiB/s, lifetime: 0}"), area.Container, "")
 }
@@ -65,6 +66,7 @@ func TestThreads(t *testing.T) {
 	leak := simulate(t, 8, "", "system: {threads: 200}", "{threads: x, rate: 10/s, lifetime: forever}")
 	wantEnd(t, leak, area.Threads, "unable to create new native thread")
 	wantNear(t, "threads", leak.Reached, 188, 0.01)
+	wantEnd(t, simulate(t, 8, "", "", "{threads: x, rate: 10/s, lifetime: forever}"), area.Threads, "native thread")
 	wantEnd(t, simulate(t, 8, "", "system: {threads: 200}", "{threads: x, rate: 10/s, lifetime: 15s}"), area.None, "")
 	wantEnd(t, simulate(t, 8, "", "system: {threads: 200}", "{threads: x, rate: 10/s, lifetime: 25s}"), area.Threads, "native thread")
 }

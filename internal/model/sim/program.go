@@ -20,8 +20,8 @@ type program struct {
 	samples    samples
 }
 
-func newProgram(ctx context.Context, w workload.Workload, jvm sizing.JVM) *program {
-	p := &program{machine: newMachine(ctx, w, jvm), duration: w.Duration, samples: samples{interval: firstInterval}}
+func newProgram(ctx context.Context, w workload.Workload, jvm sizing.JVM, base baseline) *program {
+	p := &program{machine: newMachine(ctx, w, jvm, base), duration: w.Duration, samples: samples{interval: firstInterval}}
 	for _, spec := range w.Activities {
 		p.activities = append(p.activities, newActivity(p.machine, spec, nil))
 	}

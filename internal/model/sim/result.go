@@ -68,7 +68,7 @@ func (r *Result) fail(f *failure) { r.Area, r.Error, r.Reason = f.area, f.line, 
 // report fills in the result of a run that ended with err.
 func (p *program) report(r *Result, err error) {
 	r.Collector, r.Seconds, r.Collections = p.jvm.Collector, p.uptime(), p.heap.Stats
-	r.Thread, r.ThrashingSince = p.overflowed, p.samples.thrashingSince()
+	r.Thread, r.ThrashingSince = p.overflowed, p.samples.thrashingSince(bounded(p.jvm.Heap.Limit))
 	var failed *failure
 	switch {
 	case errors.As(err, &failed):

@@ -30,7 +30,11 @@ func ScenarioWorkload(name string) ([]byte, error) {
 
 // RunScenario simulates one of the lab's scenarios, with the flags and the limit that the lab gives it.
 func RunScenario(ctx context.Context, name string, options Options) (Result, error) {
-	text, err := ScenarioWorkload(name)
+	described := name
+	if name == "metaspace" && slices.Contains(options.Flags, "-Dcached=true") {
+		described = "metaspace-cached" // which is the same program with that switch
+	}
+	text, err := ScenarioWorkload(described)
 	if err != nil {
 		return Result{}, err
 	}

@@ -30,7 +30,7 @@ type Options struct {
 const (
 	defaultCPUs     = 2
 	defaultDuration = 24 * 60 * 60
-	// machineMemory decides default sizes only. It is no limit.
+	// machineMemory is enlarged to twice a heap that is given.
 	machineMemory = 16 << 30
 )
 
@@ -67,15 +67,19 @@ func simulate(ctx context.Context, w workload.Workload, options Options, launch 
 	if jvm.Heap.Limit > largestHeap {
 		return Result{}, fmt.Errorf("a heap of more than %d TiB is not simulated", largestHeap>>40)
 	}
-	if launch.Memory == machineMemory && w.System.Memory == 0 && !jvm.Options.Has("MaxHeapSize", "MaxRAM") {
-		result.Notes = append(result.Notes, "With no -Xmx and no memory given, the heap is sized as on a machine of "+size(machineMemory)+".")
+	assumed := w.System.Memory == 0
+	if assumed {
+		w.System.Memory = max(machineMemory, 2*int64(jvm.Heap.Limit))
 	}
-	p := newProgram(ctx, w, jvm)
+	p := newProgram(ctx, w, jvm, baselineOf(w.JDK, options.Flags))
 	err = p.run()
 	if ctx.Err() != nil {
 		return Result{}, ctx.Err()
 	}
 	p.report(&result, err)
+	if assumed && (result.Area == area.Container || w.ExpandableStacks || !jvm.Options.Has("MaxHeapSize", "MaxRAM")) {
+		result.Notes = append(result.Notes, "No limit on memory was given, so the machine is taken to have "+size(w.System.Memory)+".")
+	}
 	return result, nil
 }
 

@@ -17,7 +17,7 @@ const (
 // threads starts threads, each with a stack that is mapped whole and touched as far as its calls go.
 func (a *activity) threads() maker {
 	stack := a.stackOf(a)
-	each := cost{data: stack.size - stack.guard, resident: idleThread, threads: 1}
+	each := cost{data: stack.size - stack.guard, resident: idleThread, threads: 1, mappings: 2} // its stack and its guard pages
 	for _, held := range a.Holds {
 		if held.Kind == workload.Calls {
 			each.resident = max(each.resident, idleThread+min(stack.with(held.Frames).bytes(held.Count), stack.size))

@@ -55,7 +55,8 @@ func (s *samples) add(latest sample) {
 }
 
 // thrashingSince looks back from the end for as long as pauses took nearly all the time.
-func (s *samples) thrashingSince() float64 {
+// Long pauses for a heap that has room are another matter.
+func (s *samples) thrashingSince(heapLimit int64) float64 {
 	const share, noticeable = 0.9, 10 // seconds
 	last := s.all[len(s.all)-1]
 	since := last
@@ -65,7 +66,7 @@ func (s *samples) thrashingSince() float64 {
 		}
 		since = earlier
 	}
-	if last.uptime-since.uptime < noticeable {
+	if last.uptime-since.uptime < noticeable || last.reachable < heapLimit/2 {
 		return 0
 	}
 	return max(since.uptime, firstInterval)

@@ -68,7 +68,7 @@ func (g *g1) placeHumongous(r *run) bool {
 	}
 	r.take(r.size)
 	g.heap.Humongous++
-	g.heap.visited += 4
+	g.heap.visited++
 	g.fitEden()
 	return true
 }
