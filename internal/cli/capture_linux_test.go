@@ -86,10 +86,10 @@ func TestCaptureWaitsForItsCondition(t *testing.T) {
 }
 
 func TestAJVMThatIsKilledWhileWatched(t *testing.T) {
-	join := newCgroup(t, "memory", 200<<20, "memory.max", "memory.limit_in_bytes", "memory.memsw.limit_in_bytes")
+	memory := newCgroup(t, "memory", 200<<20, "memory.max", "memory.limit_in_bytes", "memory.memsw.limit_in_bytes")
 	s := startService(t, serviceCommand(t, 17, compileService(t), "-XX:MaxDirectMemorySize=500m", "-Xlog:gc:file=gc.log"))
 	t.Cleanup(func() { os.Remove("/tmp/hsperfdata_root/" + s.pid) })
-	join(s)
+	s.join(memory)
 	archive := t.TempDir() + "/it.zip"
 	finish := runUntil("waiting for", "capture", s.pid, "-o", archive, "--when", "threads>1000", "--interval", "20ms")
 	fmt.Fprintln(s.input, "direct 400")

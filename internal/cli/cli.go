@@ -42,17 +42,11 @@ func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 // Run runs a command line, without the program's name, and returns the exit status.
 func Run(args []string, streams Streams) (status int) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case mem.Exhausted:
-			streams.warn("%v; a dump takes about 24 bytes for each object and 4 for each reference", cause)
-			status = statusNotDone
-		default:
-			panic(cause)
-		}
-	}()
-	root := newRoot(streams)
+	defer mem.OnExhausted(func(cause mem.Exhausted) {
+		streams.warn("%v", cause)
+		status = statusNotDone
+	})
+	root := NewRoot(streams)
 	root.SetArgs(append([]string{}, args...))
 	command, err := root.ExecuteC()
 	var own exitStatus
@@ -76,7 +70,8 @@ func (s Streams) warn(format string, args ...any) {
 	fmt.Fprintln(s.Err, "whyoom:", report.Visible(fmt.Sprintf(format, args...)))
 }
 
-func newRoot(streams Streams) *cobra.Command {
+// NewRoot returns the tree of all commands.
+func NewRoot(streams Streams) *cobra.Command {
 	root := newDiagnose(streams)
 	root.Use = "whyoom [PATH...]"
 	root.Short = "Find out why a JVM ran out of memory"
@@ -98,6 +93,7 @@ func newRoot(streams Streams) *cobra.Command {
 		}
 		return diagnose(command, args)
 	}
+	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetIn(streams.In)
 	root.SetOut(streams.Out)
@@ -107,7 +103,7 @@ func newRoot(streams Streams) *cobra.Command {
 		newHeap(streams), newOpen(streams), newMCP(streams),
 		newExplain(streams), newPlan(streams), newSimulate(streams), newStep(streams),
 		newLab(streams), newRun(streams),
-		newPS(streams), newTop(streams), newCapture(streams), newExport(streams),
+		newPS(streams), newTop(streams), newCapture(streams), newExport(streams), newVersion(streams),
 	)
 	return root
 }

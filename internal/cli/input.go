@@ -26,6 +26,7 @@ type inputReader struct {
 func newInputReader(command *cobra.Command, streams Streams) *inputReader {
 	r := &inputReader{Streams: streams}
 	command.Flags().UintVar(&r.number, "dump", 0, "in a file with several dumps, read the `N`th (default the first)")
+	addMemoryFlag(command)
 	return r
 }
 

@@ -84,16 +84,15 @@ func TestAJVMInItsOwnNamespacesAsAnotherUser(t *testing.T) {
 	for _, version := range []int{8, 25} {
 		t.Run(fmt.Sprint(version), func(t *testing.T) {
 			t.Parallel()
-			joinMemory := newCgroup(t, "memory", 512<<20, "memory.max", "memory.limit_in_bytes")
-			joinTasks := newCgroup(t, "pids", 300, "pids.max")
+			memory := newCgroup(t, "memory", 512<<20, "memory.max", "memory.limit_in_bytes")
+			tasks := newCgroup(t, "pids", 300, "pids.max")
 			java := serviceCommand(t, version, "/mnt", map[int]string{8: "-Xloggc:/tmp/gc.log", 25: "-Xlog:gc:/tmp/gc-%p.log"}[version])
-			const contain = `mount --make-rprivate / && mount -t proc proc /proc && mount --bind "$0" /mnt && mount -t tmpfs tmpfs /tmp && cd / &&
-				exec setpriv --reuid 65534 --regid 65534 --clear-groups "$@"`
-			java.Path, java.Args = "/bin/sh", append([]string{"sh", "-c", contain, classes}, java.Args...)
+			java.Args = append([]string{"setpriv", "--reuid", "65534", "--regid", "65534", "--clear-groups"}, java.Args...)
+			through(java, `mount --make-rprivate / && mount -t proc proc /proc && mount --bind "$0" /mnt && mount -t tmpfs tmpfs /tmp && cd /`, classes)
 			java.Env, java.SysProcAttr = []string{"PATH=/usr/bin:/bin"}, &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWPID | syscall.CLONE_NEWNS}
 			s := startService(t, java)
-			joinMemory(s)
-			joinTasks(s)
+			s.join(memory)
+			s.join(tasks)
 			s.do("orders 20000", "gc 1")
 
 			if jvm := findListed(t, run("ps", "--json"), s.pid); jvm.InnerPID != 1 || jvm.Main != "Service" || jvm.Problems != nil {

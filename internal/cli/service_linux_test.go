@@ -72,7 +72,7 @@ func (s service) do(commands ...string) {
 }
 
 // newCgroup makes a child of the test's own, which must be made before the JVM that is to join it.
-func newCgroup(t *testing.T, controller string, limit int, files ...string) (join func(service)) {
+func newCgroup(t *testing.T, controller string, limit int, files ...string) string {
 	testenv.Root(t)
 	own, err := cgroupfs.Of("/proc/self", controller)
 	if err != nil {
@@ -87,11 +87,21 @@ func newCgroup(t *testing.T, controller string, limit int, files ...string) (joi
 	for _, file := range files {
 		limited = os.WriteFile(filepath.Join(folder, file), []byte(strconv.Itoa(limit)), 0) == nil || limited
 	}
-	return func(s service) {
-		if err := os.WriteFile(filepath.Join(folder, "cgroup.procs"), []byte(s.pid), 0); err != nil || !limited {
-			t.Fatalf("cannot limit the JVM's %s: %v", controller, err)
-		}
+	if !limited {
+		t.Fatalf("%s has no %s", folder, files[0])
 	}
+	return folder
+}
+
+func (s service) join(cgroup string) {
+	if err := os.WriteFile(filepath.Join(cgroup, "cgroup.procs"), []byte(s.pid), 0); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+// through has a shell run a script, whose $0 is the argument, before it becomes the command.
+func through(command *exec.Cmd, script, argument string) {
+	command.Path, command.Args = "/bin/sh", append([]string{"sh", "-c", script + ` && exec "$@"`, argument}, command.Args...)
 }
 
 type gauge struct{ Used, Limit *float64 }

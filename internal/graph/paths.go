@@ -181,7 +181,7 @@ func (p *Paths) climb(targets []Visit) iter.Seq2[Visit, int] {
 
 // Referrers returns the nodes with an edge to target, weak ones included.
 func (g *Graph) Referrers(target Node) (sources []Node) {
-	wanted := targets(mem.Make[targetGroup](g.arena, g.nodes/groupSize+1))
+	wanted := g.newTargets()
 	defer mem.Free(g.arena, wanted)
 	wanted[target/groupSize].bits = 1 << (target % groupSize)
 	g.sweep(wanted, func(edges []edge) bool {

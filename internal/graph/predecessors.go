@@ -21,6 +21,7 @@ type batch struct {
 	// hold. They are used straight from the sweep.
 	hub     bool
 	sources chan []Pos // delivers the lists, last position's first
+	lane    lane
 }
 
 // countIncoming counts the edges into each node, except where the dominator is known.
@@ -71,7 +72,7 @@ func (s *search) planBatches(capacity int) (batches []*batch, joins bitmap[Pos])
 	to, edges, words := Pos(len(s.cells)), 0, 0
 	cut := func(from Pos) {
 		if from < to {
-			batches = append(batches, &batch{from, to, edges, words > capacity, make(chan []Pos, 1)})
+			batches = append(batches, &batch{from, to, edges, words > capacity, make(chan []Pos, 1), lane{}})
 		}
 		to, edges, words = from, 0, 0
 	}
@@ -98,9 +99,10 @@ type targets []targetGroup
 
 type targetGroup struct{ bits, before uint32 }
 
-// findTargets calls found with each of the batch's joins, in node order.
-func (s *search) findTargets(b *batch, joins bitmap[Pos], found func(Pos)) targets {
-	all := targets(mem.Make[targetGroup](s.arena, s.nodes/groupSize+1))
+func (g *Graph) newTargets() targets { return mem.Make[targetGroup](g.arena, g.nodes/groupSize+1) }
+
+// findTargets fills all, and calls found with each of the batch's joins, in node order.
+func (s *search) findTargets(all targets, b *batch, joins bitmap[Pos], found func(Pos)) {
 	var before uint32
 	for i := range all {
 		var members uint32
@@ -115,7 +117,6 @@ func (s *search) findTargets(b *batch, joins bitmap[Pos], found func(Pos)) targe
 			before++
 		}
 	}
-	return all
 }
 
 func (all targets) number(n Node) uint32 {
@@ -161,15 +162,21 @@ func classify(piece []Word, implied impliedTargets, wanted targets) (hits, heade
 	return bits.Reverse64(hits << unused), bits.Reverse64(headers << unused)
 }
 
-// gather fills buffer with the batch's lists and returns them. An unreached
+// A lane is the memory in which one batch at a time is gathered.
+type lane struct {
+	buffer  []Pos
+	targets targets
+}
+
+// gather fills a lane with the batch's lists and returns them. An unreached
 // predecessor is given as Top.
-func (s *search) gather(b *batch, joins bitmap[Pos], buffer []Pos) []Pos {
+func (s *search) gather(b *batch, joins bitmap[Pos], l lane) []Pos {
+	buffer, wanted := l.buffer, l.targets
 	sources, next := buffer[:b.edges], buffer[b.edges:][:0] // next is by target number
 	if b.edges == 0 {
 		return sources
 	}
-	wanted := s.findTargets(b, joins, func(p Pos) { next = append(next, p) })
-	defer mem.Free(s.arena, wanted)
+	s.findTargets(wanted, b, joins, func(p Pos) { next = append(next, p) })
 	for i, p := range next {
 		next[i] = Pos(s.cells[p].aux)
 	}

@@ -22,34 +22,37 @@ func (s *search) semidominators(joinCount, edges, spare int) semis {
 	batches, joins := s.planBatches(capacity)
 	defer mem.Free(s.arena, joins)
 
-	// A batch takes a buffer in its turn and gives it back once used, so the
+	solver := solver{cells: s.cells, horizon: newHorizon()}
+	solver.bypassed, solver.values = newBitmap[Pos](s.arena, len(s.cells)), mem.Make[Pos](s.arena, joinCount)[:0]
+	forHubs := s.newTargets()
+	defer mem.Free(s.arena, forHubs)
+
+	// A batch takes a lane in its turn and gives it back once used, so the
 	// gatherers stay a bounded distance ahead.
-	buffers := make(chan []Pos, lanes)
+	free := make(chan lane, lanes)
 	for range lanes {
-		buffer := mem.Make[Pos](s.arena, capacity)
-		defer mem.Free(s.arena, buffer)
-		buffers <- buffer
+		l := lane{mem.Make[Pos](s.arena, capacity), s.newTargets()}
+		defer mem.Free(s.arena, l.buffer)
+		defer mem.Free(s.arena, l.targets)
+		free <- l
 	}
 	go func() {
 		for _, b := range batches {
 			if b.hub {
 				continue
 			}
-			buffer := <-buffers
-			go func() { b.sources <- s.gather(b, joins, buffer) }()
+			b.lane = <-free
+			go func() { b.sources <- s.gather(b, joins, b.lane) }()
 		}
 	}()
 
-	solver := solver{cells: s.cells, horizon: newHorizon()}
-	solver.bypassed, solver.values = newBitmap[Pos](s.arena, len(s.cells)), mem.Make[Pos](s.arena, joinCount)[:0]
 	for _, b := range batches {
 		if b.hub {
-			s.solveHub(b, joins, &solver)
+			s.solveHub(b, joins, forHubs, &solver)
 			continue
 		}
-		sources := <-b.sources
-		solver.solveBatch(b, sources)
-		buffers <- sources[:capacity]
+		solver.solveBatch(b, <-b.sources)
+		free <- b.lane
 	}
 	return solver.semis
 }
@@ -127,9 +130,8 @@ func (s *solver) lower(semi, w Pos, predecessors []Pos) Pos {
 	return semi
 }
 
-func (s *search) solveHub(b *batch, joins bitmap[Pos], solver *solver) {
-	wanted := s.findTargets(b, joins, func(Pos) {})
-	defer mem.Free(s.arena, wanted)
+func (s *search) solveHub(b *batch, joins bitmap[Pos], wanted targets, solver *solver) {
+	s.findTargets(wanted, b, joins, func(Pos) {})
 	w, semi := b.from, s.cells[b.from].up
 	var sources []Pos
 	s.sweep(wanted, func(edges []edge) bool {

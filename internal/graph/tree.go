@@ -49,8 +49,8 @@ func (g *Graph) dominators(effort effort) *Tree {
 	var incoming []uint32
 	parallel.Do(func() { reached = s.run() }, func() {
 		incoming = s.countIncoming()
-		mem.Prefault(s.cells)
-		mem.Prefault(s.pos)
+		mem.Prefault(g.arena, s.cells)
+		mem.Prefault(g.arena, s.pos)
 	})
 	s.cells = s.cells[:reached]
 	joins, edges := s.noteJoins(incoming)

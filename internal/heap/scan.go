@@ -146,7 +146,7 @@ func (s *segmentScanner) close(b *block, end int64, found *inventory) {
 	}
 	runs := s.runs.take()
 	if len(runs) > cap(s.slab)-len(s.slab) {
-		const largestSlab = 1 << 19
+		const largestSlab = 1 << 20
 		s.slab = mem.Make[run](s.arena, max(len(runs), min(4*cap(s.slab), largestSlab)))[:0]
 	}
 	s.slab = append(s.slab, runs...)
@@ -163,11 +163,14 @@ type meter struct {
 }
 
 func newMeter(report Progress, stage string, segments []hprof.Span) *meter {
-	m := &meter{report: report, stage: stage}
+	return &meter{report: report, stage: stage, total: segmentBytes(segments)}
+}
+
+func segmentBytes(segments []hprof.Span) (total int64) {
 	for _, segment := range segments {
-		m.total += segment.End - segment.Start
+		total += segment.End - segment.Start
 	}
-	return m
+	return total
 }
 
 func (m *meter) advance(over hprof.Span) {

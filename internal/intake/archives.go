@@ -74,11 +74,11 @@ func (w *Walker) unpacking(name string, content io.Reader, depth int) error {
 }
 
 func (w *Walker) gzip(name string, content io.Reader, depth int) error {
-	inflated, err := gzip.NewReader(content)
-	if err != nil {
+	var header bytes.Buffer
+	if _, err := gzip.NewReader(io.TeeReader(content, &header)); err != nil {
 		return fmt.Errorf("its gzip header is damaged: %w", err)
 	}
-	return w.unpacking(name, padded{inflated}, depth)
+	return w.unpacking(name, padded{&members{source: content, packed: header.Bytes()}}, depth)
 }
 
 // padded ends at what follows the last gzip member, as gunzip does.

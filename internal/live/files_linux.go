@@ -133,7 +133,7 @@ func (p *process) SystemFiles() map[string]string {
 			}
 		}
 	}
-	memory, _ := p.limitedMemory()
+	memory, _ := p.memory.MemoryLimit()
 	tasks, _ := p.tasks.Tightest("pids.max")
 	files["cgroup"] = memory.Report(cgroup.Files...) + memory.Report("memory.current", "memory.usage_in_bytes", "memory.stat") + tasks.Report("pids.max", "pids.current")
 	return files
@@ -141,6 +141,6 @@ func (p *process) SystemFiles() map[string]string {
 
 // Kills counts the processes of its cgroup that the kernel has killed for their memory.
 func (p *process) Kills() uint64 {
-	memory, _ := p.limitedMemory()
+	memory, _ := p.memory.MemoryLimit()
 	return memory.Entries("memory.events", "memory.oom_control")["oom_kill"]
 }

@@ -161,12 +161,8 @@ func (p *process) optionVariables() map[string]string {
 }
 
 func (p *process) memoryLimit() uint64 {
-	_, limit := p.limitedMemory()
+	_, limit := p.memory.MemoryLimit()
 	return limit
-}
-
-func (p *process) limitedMemory() (cgroupfs.Group, uint64) {
-	return p.memory.Tightest("memory.max", "memory.limit_in_bytes")
 }
 
 func (p *process) usage() (usage, error) {
@@ -177,12 +173,10 @@ func (p *process) usage() (usage, error) {
 	resident, threads := uint64(stat.ResidentMemory()), uint64(stat.NumThreads)
 	u := usage{stopped: stat.State == "T" || stat.State == "t"}
 
-	group, limit := p.limitedMemory()
+	group, limit := p.memory.MemoryLimit()
 	u.resident = Gauge{Used: &resident, Note: "resident"}.limitedTo(cmp.Or(limit, sizing.Unlimited))
 	if limit > 0 {
-		// The page cache is left out, since the kernel frees it before it kills.
-		used := group.Entries("memory.stat")
-		all := used["anon"] + cmp.Or(used["total_shmem"], used["shmem"]) + used["total_rss"]
+		all := group.MemoryHeld()
 		u.resident.Others = all - min(all, resident)
 	}
 

@@ -5,3 +5,13 @@ package mem
 func preferHugePages([]byte) {}
 
 func prefault([]byte) {}
+
+// Here it is left to the system to take a file's pages back.
+
+func letGo([]byte) {}
+
+type residentMeter struct{}
+
+func newResidentMeter() residentMeter { return residentMeter{} }
+func (residentMeter) read() uint64    { return 0 }
+func (residentMeter) close()          {}

@@ -19,16 +19,21 @@ const mappedFrom = 1 << 20
 type Arena struct {
 	mu     sync.Mutex
 	mapped map[unsafe.Pointer][]byte
+	spills bool
 }
 
-// Exhausted is the value Make panics with when the system refuses memory.
-type Exhausted struct {
-	Bytes int
-	Err   error
-}
+// Exhausted is the value Make panics with when the system refuses memory or disk space.
+type Exhausted struct{ error }
 
-func (e Exhausted) Error() string {
-	return fmt.Sprintf("the system refused %d MiB more memory: %v", e.Bytes>>20, e.Err)
+// OnExhausted, when it is deferred, ends a panic of that sort and calls handle. It lets any other go on.
+func OnExhausted(handle func(Exhausted)) {
+	switch cause := recover().(type) {
+	case nil:
+	case Exhausted:
+		handle(cause)
+	default:
+		panic(cause)
+	}
 }
 
 // Make returns n zeroed elements. T must hold no pointers, and the slice must
@@ -38,30 +43,46 @@ func Make[T any](a *Arena, n int) []T {
 	if size < mappedFrom {
 		return make([]T, n)
 	}
+	block, err := a.newBlock(size)
+	if err != nil {
+		panic(Exhausted{err})
+	}
+	return unsafe.Slice((*T)(a.own(block)), n)
+}
+
+func (a *Arena) newBlock(size int) ([]byte, error) {
+	if size >= spilledFrom && a.Spills() {
+		return spill(size)
+	}
 	block, err := reserve(size)
 	if err != nil {
-		panic(Exhausted{size, err})
+		return nil, fmt.Errorf("the system refused %d MiB more memory: %w; with --max-memory, whyoom works in files past a limit", size>>20, err)
 	}
 	preferHugePages(block)
-	start := unsafe.Pointer(unsafe.SliceData(block))
+	inMemory.Add(uint64(size))
+	return block, nil
+}
+
+func (a *Arena) own(block []byte) unsafe.Pointer {
+	start := startOf(block)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.mapped == nil {
 		a.mapped = map[unsafe.Pointer][]byte{}
 	}
 	a.mapped[start] = block
-	return unsafe.Slice((*T)(start), n)
+	return start
 }
 
 // Free releases an array that Make returned.
 func Free[T any](a *Arena, array []T) {
-	start := unsafe.Pointer(unsafe.SliceData(array))
+	start := startOf(array)
 	a.mu.Lock()
 	block, ok := a.mapped[start]
 	delete(a.mapped, start)
 	a.mu.Unlock()
 	if ok {
-		release(block)
+		releaseAny(block)
 	}
 }
 
@@ -70,7 +91,7 @@ func (a *Arena) Close() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, block := range a.mapped {
-		release(block)
+		releaseAny(block)
 	}
 	a.mapped = nil
 }
@@ -78,8 +99,11 @@ func (a *Arena) Close() {
 // Prefault asks the system for an array's memory now, so that an idle core
 // can pay for page faults that would stall a busy one. It changes no element,
 // and starts at the end, to meet a core that fills the array from the front.
-func Prefault[T any](array []T) {
+func Prefault[T any](a *Arena, array []T) {
 	const piece = 4 << 20
+	if a.Spills() {
+		return
+	}
 	size := len(array) * int(unsafe.Sizeof(*new(T)))
 	block := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(array))), size)
 	for start := size / piece * piece; start > 0; start -= piece {

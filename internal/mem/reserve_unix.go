@@ -2,7 +2,11 @@
 
 package mem
 
-import "golang.org/x/sys/unix"
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
 
 func reserve(size int) ([]byte, error) {
 	return unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
@@ -10,3 +14,14 @@ func reserve(size int) ([]byte, error) {
 
 // Munmap fails only for a block that Mmap did not return.
 func release(block []byte) { _ = unix.Munmap(block) }
+
+// mapFile outlives the file's descriptor.
+func mapFile(file *os.File, size int, writable bool) ([]byte, error) {
+	access := unix.PROT_READ
+	if writable {
+		access |= unix.PROT_WRITE
+	}
+	return unix.Mmap(int(file.Fd()), 0, size, access, unix.MAP_SHARED)
+}
+
+func unmapFile(block []byte) { release(block) }

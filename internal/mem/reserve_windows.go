@@ -1,6 +1,7 @@
 package mem
 
 import (
+	"os"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -18,3 +19,24 @@ func reserve(size int) ([]byte, error) {
 func release(block []byte) {
 	_ = windows.VirtualFree(uintptr(unsafe.Pointer(unsafe.SliceData(block))), 0, windows.MEM_RELEASE)
 }
+
+// mapFile outlives the file's handle.
+func mapFile(file *os.File, size int, writable bool) ([]byte, error) {
+	var protection, access uint32 = windows.PAGE_READONLY, windows.FILE_MAP_READ
+	if writable {
+		protection, access = windows.PAGE_READWRITE, windows.FILE_MAP_WRITE
+	}
+	mapping, err := windows.CreateFileMapping(windows.Handle(file.Fd()), nil, protection, 0, 0, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer windows.CloseHandle(mapping)
+	address, err := windows.MapViewOfFile(mapping, access, 0, 0, uintptr(size))
+	if err != nil {
+		return nil, err
+	}
+	return unsafe.Slice((*byte)(unsafe.Add(nil, address)), size), nil
+}
+
+// UnmapViewOfFile fails only for a block that MapViewOfFile did not return.
+func unmapFile(block []byte) { _ = windows.UnmapViewOfFile(uintptr(startOf(block))) }

@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"whyoom/internal/mem"
 )
 
 // Past this many workers the passes wait for memory, and each worker's buffers
@@ -15,18 +17,26 @@ const maxWorkers = 8
 func Workers() int { return min(runtime.GOMAXPROCS(0), maxWorkers) }
 
 // Each calls do for tasks 0 to n-1 and starts them in that order. Calls with
-// the same worker, which is below Workers, never overlap.
+// the same worker, which is below Workers, never overlap. If a task is refused
+// memory, no more are started, and the caller panics in the same way.
 func Each(n int, do func(worker, task int)) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
+	var refused atomic.Pointer[mem.Exhausted]
 	for worker := range min(Workers(), n) {
 		workers.Go(func() {
+			defer mem.OnExhausted(func(cause mem.Exhausted) {
+				refused.Store(&cause)
+				next.Store(int64(n))
+			})
 			for task := int(next.Add(1)) - 1; task < n; task = int(next.Add(1)) - 1 {
 				do(worker, task)
 			}
 		})
 	}
-	workers.Wait()
+	if workers.Wait(); refused.Load() != nil {
+		panic(*refused.Load())
+	}
 }
 
 // Ranges is Each over consecutive pieces of 0 to n-1. Every piece starts at a

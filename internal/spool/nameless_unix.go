@@ -8,7 +8,7 @@ const tempVariable = "TMPDIR"
 
 // createNameless makes a private file that vanishes however the process ends.
 func createNameless() (*os.File, error) {
-	file, err := os.CreateTemp("", "whyoom-")
+	file, err := os.CreateTemp(folder(), "whyoom-")
 	if err != nil {
 		return nil, err
 	}

@@ -67,6 +67,8 @@ func Copy(stream io.Reader) (File, error) {
 	return File{file, size, readErr}, nil
 }
 
-func spoolError(err error) error {
-	return fmt.Errorf("cannot unpack it into the temporary folder %s (set %s to one with room): %w", os.TempDir(), tempVariable, err)
+func spoolError(err error) error { return folderError("unpack it into", err) }
+
+func folderError(purpose string, err error) error {
+	return fmt.Errorf("cannot %s the temporary folder %s (set %s to one with room): %w", purpose, folder(), tempVariable, err)
 }

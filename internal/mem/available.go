@@ -1,0 +1,21 @@
+package mem
+
+import (
+	"cmp"
+
+	system "github.com/shirou/gopsutil/v4/mem"
+
+	"whyoom/internal/cgroupfs"
+)
+
+// available returns the memory that the machine and the process's cgroup still have to give, or 0 if that is unknown.
+func available() (free uint64) {
+	if machine, err := system.VirtualMemory(); err == nil {
+		free = machine.Available
+	}
+	own, _ := cgroupfs.Of("/proc/self", "memory") // there is none outside Linux
+	if group, limit := own.MemoryLimit(); limit > 0 {
+		free = min(cmp.Or(free, limit), max(1, limit-min(limit, group.MemoryHeld())))
+	}
+	return free
+}
