@@ -103,13 +103,42 @@ func (s Nodes) Add(n Node) { s.bits.add(n) }
 func (s Nodes) Has(n Node) bool { return s.bits.has(n) }
 
 // Reachable returns the nodes that the roots reach.
-func (g *Graph) Reachable(followWeak bool) Nodes {
+func (g *Graph) Reachable() Nodes {
 	f := g.newFlood()
 	defer f.free()
-	f.strong = !followWeak
 	f.spread(g.Roots...)
 	f.seen.remove(Root)
 	return Nodes{slices.Clone(f.seen)}
+}
+
+// StronglyReached returns those of the nodes that the roots reach with no weak edge. It stops once
+// it has found all, and leaves long arrays for last, so nodes that are near a root cost little.
+func (g *Graph) StronglyReached(nodes []Node) []Node {
+	const long = 1 << 14
+	f := g.newFlood()
+	defer f.free()
+	f.strong = true
+	for _, root := range g.Roots {
+		f.add(root)
+	}
+	var postponed []Node
+	for missing := nodes; len(missing) > 0; {
+		switch {
+		case f.seen.has(missing[0]):
+			missing = missing[1:]
+		case f.done < len(f.queue) && len(g.Edges(f.queue[f.done])) > long:
+			postponed, f.done = append(postponed, f.queue[f.done]), f.done+1
+		case f.done < len(f.queue):
+			f.step()
+		default:
+			for _, n := range postponed {
+				f.add(g.Kinds[g.Kind(n)].Implied)
+				f.spread(g.Edges(n)...)
+			}
+			missing = nil
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(nodes), func(n Node) bool { return !f.seen.has(n) })
 }
 
 // Walk visits from, and then once each node that a stored edge of an entered

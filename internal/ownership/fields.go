@@ -2,6 +2,7 @@ package ownership
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"whyoom/internal/heap"
 	"whyoom/internal/hprof"
@@ -15,6 +16,8 @@ type fieldMap struct {
 	shapes []shape // by kind
 	// present has a bit for each field that is not null. For a shape with more fields, it has where the bits start in wide.
 	present, wide []uint32
+	oftenNeeded   bool
+	warmed        uint32
 
 	sources                                                  []source
 	sourceIDs                                                map[Link]sourceID
@@ -30,10 +33,15 @@ type shape struct {
 	strength Strength   // of a Reference
 	mirror   *heap.Class
 	isArray  bool
+	// alike says that it does not matter which field an edge stands for, as in collections and their nodes.
+	alike    bool
 	isThread bool // its locals are edges too
 }
 
-const wordBits = 32
+const (
+	wordBits    = 32
+	sampleEvery = 251
+)
 
 // isComplete reports whether so many edges can only mean that no field is null.
 func (s *shape) isComplete(edges int) bool { return edges == len(s.fields) && !s.isThread }
@@ -46,9 +54,10 @@ func newFieldMap(h *heap.Heap, arena *mem.Arena) *fieldMap {
 		m.shapes[k+1] = m.shapeOf(h, kind, h.Graph.Kinds[k+1].WeakFirst)
 	}
 	var wideLock sync.Mutex
+	var sampled atomic.Int64
 	h.EachRecord(func(o heap.Object) bool {
 		shape := &m.shapes[h.Graph.Kind(o)]
-		if len(shape.fields) == 0 {
+		if len(shape.fields) == 0 || shape.alike {
 			return false
 		}
 		edges := len(h.Graph.Edges(o))
@@ -57,6 +66,9 @@ func newFieldMap(h *heap.Heap, arena *mem.Arena) *fieldMap {
 		}
 		return edges > 0 && !shape.isComplete(edges)
 	}, func(_ int, o heap.Object, s *hprof.Scanner) {
+		if o%sampleEvery == 0 {
+			sampled.Add(1)
+		}
 		offsets, record := m.shapes[h.Graph.Kind(o)].offsets, s.Fields()
 		if len(offsets) <= wordBits {
 			m.present[o] = presentBits(record, offsets, h.Header.IDSize)
@@ -69,6 +81,7 @@ func newFieldMap(h *heap.Heap, arena *mem.Arena) *fieldMap {
 			m.wide = append(m.wide, presentBits(record, offsets[from:min(from+wordBits, len(offsets))], h.Header.IDSize))
 		}
 	})
+	m.oftenNeeded = int(sampled.Load())*sampleEvery > h.Graph.Len()/8
 	return m
 }
 
@@ -79,6 +92,16 @@ func presentBits(record []byte, offsets []int, idSize int) (bits uint32) {
 		}
 	}
 	return bits
+}
+
+// warm loads the bits of objects together, so that the cache misses overlap.
+func (m *fieldMap) warm(objects []heap.Object) {
+	if !m.oftenNeeded {
+		return
+	}
+	for _, o := range objects {
+		m.warmed += m.present[o]
+	}
 }
 
 func (m *fieldMap) isPresent(o heap.Object, shape *shape, field int) bool {
@@ -101,11 +124,14 @@ func (m *fieldMap) shapeOf(h *heap.Heap, kind heap.Kind, isReference bool) shape
 	if s.isThread = kind.Class.Extends(heap.ThreadClass); isReference {
 		s.strength = strengthOf(kind.Class)
 	}
+	parts, nodes := true, true
 	kind.Class.EachField(h.Header.IDSize, func(owner *heap.Class, field heap.Field, offset int) {
 		if field.Type == hprof.Object && !(heap.Value{Field: field, Owner: owner}).IsReferent() {
 			s.fields, s.offsets = append(s.fields, m.source(Link{heap.ViaField, owner.Name, field.Name}, owner)), append(s.offsets, offset)
+			parts, nodes = parts && hasOnlyParts(owner), nodes && isNode(h, owner.Name)
 		}
 	})
+	s.alike = len(s.fields) > 0 && (parts || nodes)
 	return s
 }
 

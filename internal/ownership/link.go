@@ -52,33 +52,32 @@ type source struct {
 
 func (s *search) step(from source, kind heap.Kind) Step {
 	step := Step{Link: from.Link, Class: kind.Class}
-	entry, owner := Link{Via: trail.ViaEntry}, from.owner
-	switch inner := kind.Class.IsArray() || s.isNode(kind.Class); {
+	switch owner := from.owner; {
 	case from.Via == heap.ViaElement:
-		step.Link, step.Part = entry, s.isNode(kind.Class)
+		step.Link, step.Part = Link{Via: trail.ViaEntry}, isNode(s.Heap, kind.Class.Name)
 	case from.Via != heap.ViaField:
-	case owner.Name == heap.StringClass:
+	case hasOnlyParts(owner):
 		step.Part = true
-	case origin.IsPlatform(owner.Name) && (owner.IsCollection() || owner.Name == "java.util.Properties"):
-		step.Part = true
-	case owner.IsCollection():
-		// What a subclass adds to one of the JDK's collections is its own.
-		step.Part = inner && !owner.HasMembers()
-	case s.isNode(owner) && (!inner || trail.IsEntryField(from.Name)):
-		step.Link = entry
-	case s.isNode(owner):
-		step.Part = true
+	case isNode(s.Heap, owner.Name):
+		step.Link, step.Part = Link{Via: trail.ViaEntry}, isNode(s.Heap, strings.TrimSuffix(kind.Class.Name, "[]"))
+	case owner.IsCollection() && !owner.HasMembers(): // a library's; what a subclass adds to one of the JDK's is its own
+		step.Part = kind.Class.IsArray() || isNode(s.Heap, kind.Class.Name)
 	}
 	return step
 }
 
+// hasOnlyParts reports whether all that a class's own fields lead to is a part of its instance.
+func hasOnlyParts(class *heap.Class) bool {
+	return class.Name == heap.StringClass || origin.IsPlatform(class.Name) && (class.IsCollection() || class.Name == "java.util.AbstractMap")
+}
+
 // isNode also knows the nodes of other libraries' collections, which are nested in the collection's class.
-func (s *search) isNode(class *heap.Class) bool {
-	if class.IsArray() {
+func isNode(h *heap.Heap, name string) bool {
+	outer, _, nested := strings.Cut(name, "$")
+	class, collection := h.ClassNamed(name), h.ClassNamed(outer)
+	if !nested || class == nil || class.IsArray() {
 		return false
 	}
-	outer, _, nested := strings.Cut(class.Name, "$")
-	collection := s.ClassNamed(outer)
-	return class.IsCollectionPart() || nested && collection.IsCollection() && !collection.HasMembers() && !class.IsCollection() &&
-		(strings.HasSuffix(class.Name, "Node") || strings.HasSuffix(class.Name, "Entry"))
+	return class.IsCollectionPart() || collection.IsCollection() && !collection.HasMembers() && !class.IsCollection() &&
+		(strings.HasSuffix(name, "Node") || strings.HasSuffix(name, "Entry"))
 }

@@ -9,6 +9,7 @@ package ownership
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
@@ -36,9 +37,10 @@ type search struct {
 	labeller Labeller
 	recent   [1 << recentBits]transition
 	classIDs []uint32 // by kind
-	// late says that the classes that strong references keep have all been visited.
-	late       bool
-	references references
+	// late says that static fields and threads have had their turn. Until then the visited classes' loaders wait.
+	late           bool
+	visitedClasses []heap.Object
+	references     references
 }
 
 // A transition is a remembered answer of the Labeller.
@@ -61,19 +63,17 @@ func Assign(h *heap.Heap, labeller Labeller) []Kept {
 	for k, kind := range h.Kinds()[1:] {
 		s.classIDs[k+1] = uint32(kind.Class.Object)
 	}
-	var strong graph.Nodes
-	parallel.Do(func() { strong = h.Graph.Reachable(false) }, func() { s.fieldMap = newFieldMap(h, &arena) })
+	var strong []heap.Object
+	parallel.Do(func() { strong = h.Graph.StronglyReached(classesWithObjects(h)) }, func() { s.fieldMap = newFieldMap(h, &arena) })
 	s.spread = h.Graph.NewSpread()
 	defer s.spread.Free()
 
 	var own, platform, threads []heap.Object
-	for _, class := range h.Classes {
-		switch {
-		case !strong.Has(class.Object) || !s.spread.Reserve(class.Object):
-		case origin.IsPlatform(class.Name):
-			platform = append(platform, class.Object)
-		default:
-			own = append(own, class.Object)
+	for _, class := range strong {
+		if s.spread.Reserve(class); origin.IsPlatform(h.KindOf(class).Mirror.Name) {
+			platform = append(platform, class)
+		} else {
+			own = append(own, class)
 		}
 	}
 	for _, thread := range h.Threads {
@@ -86,7 +86,7 @@ func Assign(h *heap.Heap, labeller Labeller) []Kept {
 	s.startAt(threads, "thread")
 	s.startAtLocals()
 	s.late = true
-	for _, class := range slices.Concat(own, platform) {
+	for _, class := range s.visitedClasses {
 		s.offerAll(h.Graph.Edges(class), note(0, s.loaderSource))
 	}
 	s.run()
@@ -99,7 +99,18 @@ func Assign(h *heap.Heap, labeller Labeller) []Kept {
 	return s.followReferences()
 }
 
-func (s *search) run() { s.spread.Run(s.visit) }
+// classesWithObjects returns those whose static fields can own something. Any other class is left to be found.
+func classesWithObjects(h *heap.Heap) (classes []heap.Object) {
+	for _, class := range h.Classes {
+		// The JVM's own fields have such names.
+		if slices.ContainsFunc(class.Statics, func(v heap.Value) bool { return v.Target != heap.None && !strings.HasPrefix(v.Name, "<") }) {
+			classes = append(classes, class.Object)
+		}
+	}
+	return classes
+}
+
+func (s *search) run() { s.spread.Run(s.warm, s.visit) }
 
 func (s *search) startAt(reserved []heap.Object, kind string) {
 	for _, o := range reserved {
@@ -145,13 +156,12 @@ func (s *search) visit(o heap.Object, k graph.Kind, waited uint64, edges []heap.
 	t := &s.recent[(waited*golden+uint64(class))*golden>>(64-recentBits)]
 	if t.note != waited || t.class != class {
 		*t = transition{waited, class, s.next(Label(waited>>32), sourceID(waited), k)}
+		s.spread.Offer(heap.Object(class), note(0, s.classSource))
 	}
 	label := t.to
 	s.labeller.Visit(o, k, label)
 	if s.late {
-		s.references.objects++
 		s.references.bytes += s.Graph.Kinds[k].Size
-		s.spread.Offer(heap.Object(class), note(0, s.classSource))
 	}
 
 	switch shape := &s.shapes[k]; {
@@ -166,6 +176,8 @@ func (s *search) visit(o heap.Object, k graph.Kind, waited uint64, edges []heap.
 		}
 		if s.late { // a loader leads nearly everywhere, so it must wait for the better owners
 			s.offerAll(edges, note(0, s.loaderSource))
+		} else {
+			s.visitedClasses = append(s.visitedClasses, o)
 		}
 	default:
 		s.offerFields(o, shape, label, edges)
@@ -191,6 +203,10 @@ func (s *search) offerFields(o heap.Object, shape *shape, label Label, edges []h
 	if shape.strength != "" {
 		s.references.add(referenceGroup{shape.strength, label, s.ClassOf(edges[0])}, edges[0])
 		edges = edges[1:]
+	}
+	if shape.alike {
+		s.offerAll(edges, note(label, shape.fields[0]))
+		return
 	}
 	all := shape.isComplete(len(edges))
 	for i, field := range shape.fields {

@@ -38,9 +38,7 @@ type Kept struct {
 	References int
 	// Referents counts the objects that they refer to, and that nothing stronger keeps.
 	Referents int
-	// Objects and Bytes include what only those referents keep.
-	Objects int
-	Bytes   uint64
+	Bytes     uint64 // with all that only those referents keep
 }
 
 type referenceGroup struct {
@@ -55,9 +53,7 @@ type references struct {
 	index   map[referenceGroup]int
 	waiting map[int][]heap.Object // by group
 	queued  []int                 // the keys of waiting, in the order met
-	// objects and bytes count what is visited, once references are being followed.
-	objects int
-	bytes   uint64
+	bytes   uint64                // of what is visited, once references are being followed
 }
 
 func (r *references) add(group referenceGroup, referent heap.Object) {
@@ -96,13 +92,13 @@ func (s *search) followReferences() []Kept {
 				delete(r.waiting, i)
 			}
 			for _, i := range round {
-				r.objects, r.bytes = 0, 0
+				r.bytes = 0
 				for _, o := range referents[i] {
 					s.spread.Enter(o, note(r.groups[i].Label, s.referentSource))
 				}
 				s.run()
 				kept := &r.groups[i]
-				kept.Referents, kept.Objects, kept.Bytes = kept.Referents+len(referents[i]), kept.Objects+r.objects, kept.Bytes+r.bytes
+				kept.Referents, kept.Bytes = kept.Referents+len(referents[i]), kept.Bytes+r.bytes
 			}
 		}
 		r.queued = weaker

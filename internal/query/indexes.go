@@ -40,7 +40,7 @@ func newIndexes(h *heap.Heap) *indexes {
 // findLive does without the dominator tree, which takes longer, unless that is there already.
 func (x *indexes) findLive() func(heap.Object) bool {
 	if !x.HasTree() {
-		return x.Graph.Reachable(true).Has
+		return x.Graph.Reachable().Has
 	}
 	positions := x.Positions()
 	return func(o heap.Object) bool { return positions[o] != graph.Top }

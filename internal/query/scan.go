@@ -2,7 +2,6 @@ package query
 
 import (
 	"iter"
-	"math"
 	"slices"
 
 	"github.com/ncruces/go-sqlite3"
@@ -203,24 +202,15 @@ func (s *scan) hasFields(class *heap.Class) bool {
 	return has
 }
 
-// largestFirst sorts one band of sizes at a time, since a query seldom wants more than the first.
+// largestFirst finds more and more at a time, since a query seldom wants more than the first few.
 func (s *scan) largestFirst(yield func(heap.Object) bool) {
 	tree := s.Tree()
-	for above := uint64(math.MaxUint64); above > s.least; {
-		floor := min(above, tree.Retained(graph.Top)) / 32
-		var band []graph.Pos
-		for p := range tree.Retaining(floor) {
-			if tree.Retained(p) < above {
-				band = append(band, p)
-			}
-		}
-		slices.SortFunc(band, tree.CompareRetained)
-		for o := range s.nodesAt(band) {
-			if !yield(o) {
+	for done, n := 0, 256; done < tree.Len()-1; done, n = n, min(64*n, tree.Len()) {
+		for _, p := range tree.Largest(n)[done:] {
+			if tree.Retained(p) < s.least || !yield(tree.Node(p)) {
 				return
 			}
 		}
-		above = floor
 	}
 }
 

@@ -131,6 +131,14 @@ func TestRealDumps(t *testing.T) {
 	})
 }
 
+func TestAnotherToolReadsTheCopy(t *testing.T) {
+	jdk, h := testenv.FindJDK(t, 8), heaptest.Load(t, hproftest.Save(t, demo.Dump))
+	said := jdk.Run("jhat", "-parseonly", "true", hproftest.Save(t, redacted(t, h, false)))
+	if !strings.Contains(said, "Snapshot resolved") || strings.Contains(said, "WARNING") {
+		t.Errorf("jhat says:\n%s", said)
+	}
+}
+
 func TestOtherJVMsDumps(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(testenv.Corpus(t, "hprof"), "*.hprof*"))
 	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, ".json") }) {
