@@ -15,9 +15,6 @@ import (
 func (s scene) fromSurvivors(v Verdict) Verdict {
 	survivors := s.recording.Lasting()
 	standsOut := func(n int) bool { return n >= fewestSamples && float64(n) >= dominantShare*float64(len(survivors)) }
-	note := func(label string, lines ...string) {
-		v.Evidence = append(v.Evidence, Evidence{label, lines, s.recording.Path, 0})
-	}
 	// What filled the heap for a moment is gone by the time that the samples are listed.
 	explains := v.Failed() && (s.gc == nil || !s.gc.letGo())
 
@@ -27,49 +24,61 @@ func (s scene) fromSurvivors(v Verdict) Verdict {
 			v, label = blameChain(v, top, len(survivors)), "Holder"
 		}
 		share := fmt.Sprintf("keeps %d of %s", len(top.Survivors), words.Plural(len(survivors), "old-object sample"))
-		note(label, append(trail.Shorten(top.Path.Lines(), stepsShown), share)...)
-		note("Made", survivorLines(top.Survivors, "in this holder")...)
-		return v
-	}
-	tallies := jfr.TallyOf(survivors)
-	if len(tallies) == 0 || !standsOut(tallies[0].Samples) {
-		return v
-	}
-	note("Kept", survivorLines(survivors, "in the whole heap")...)
-	top := tallies[0]
-	if top.At == (jfr.Frame{}) {
-		if made := s.allocationLines(contents{classes: []string{top.Class}}); made != nil {
-			note("Made", made...)
-		}
-	}
-	if explains && (v.Kind == Leak || v.Kind == Unexplained) {
-		if top.At != (jfr.Frame{}) {
-			v.Culprit = words.Class(top.Class) + " allocated in " + top.At.String()
-		} else if isSpecific(top.Class) {
-			v.Culprit = "objects of " + top.Class
-		}
-		if v.Kind == Leak && top.At != (jfr.Frame{}) {
-			v.Fix = "Find what keeps the objects that this code makes, and bound it." + onlyDelays
+		v.Evidence = append(v.Evidence, Evidence{label, append(trail.Shorten(top.Path.Lines(), stepsShown), share), s.recording.Path, 0})
+		v.Evidence = append(v.Evidence, s.survivorEvidence(top.Survivors, "in this holder", stepsOf(top.Path))...)
+	} else if tallies := jfr.TallyOf(survivors); len(tallies) > 0 && standsOut(tallies[0].Samples) {
+		if v.Evidence = append(v.Evidence, s.survivorEvidence(survivors, "in the whole heap", nil)...); explains {
+			v = blameSite(v, tallies[0].Site)
 		}
 	}
 	return v
 }
 
+func stepsOf(chain jfr.Chain) (steps trail.Trail) {
+	for _, link := range chain {
+		steps = append(steps, trail.Step{Owner: link.Owner, Field: link.Field, Subject: trail.Subject{Class: link.Class}})
+	}
+	return steps
+}
+
+// survivorEvidence says where samples were made. With the default settings they have only a class and a thread.
+func (s scene) survivorEvidence(survivors []jfr.Survivor, which string, path trail.Trail) []Evidence {
+	kept, top := Evidence{"Made", survivorLines(survivors, which), s.recording.Path, 0}, jfr.TallyOf(survivors)[0]
+	if top.At != (jfr.Frame{}) {
+		return []Evidence{kept}
+	}
+	kept.Label = "Kept"
+	if made := s.allocationLines(contents{[]string{top.Class}, path}); made != nil {
+		return []Evidence{kept, {"Made", made, s.recording.Path, 0}}
+	}
+	return []Evidence{kept}
+}
+
 // blameChain names the holder. One that outlives any request, and has most of a full heap, makes it a leak.
 func blameChain(v Verdict, h jfr.Holder, samples int) Verdict {
 	v.Culprit = strings.Join(trail.Shorten(h.Path.Lines(), stepsShown), ", ")
-	if v.Kind == LimitTooLow || h.Path.IsLocal() || len(h.Survivors) < samples/2 {
-		return v
-	}
 	state, _, _ := strings.Cut(strings.Replace(v.Summary, ";", ":", 1), ":")
-	v.Kind, v.Confidence, v.Summary = Leak, Medium, state+": a leak"
-	v.Fix = "Bound what this field holds, or remove what is finished with." + onlyDelays
-	var steps trail.Trail
-	for _, link := range h.Inside {
-		steps = append(steps, trail.Step{Owner: link.Owner, Field: link.Field, Subject: trail.Subject{Class: link.Class}})
+	switch {
+	case v.Kind == LimitTooLow || len(h.Survivors) < samples/2:
+	case slices.ContainsFunc(stepsOf(h.Inside), isWorkQueue):
+		v.Kind, v.Confidence, v.Summary, v.Fix = Backlog, Medium, state+": a backlog", boundTheQueue+onlyDelays
+	case !h.Path.IsLocal():
+		v.Kind, v.Confidence, v.Summary = Leak, Medium, state+": a leak"
+		v.Fix = "Bound what this field holds, or remove what is finished with." + onlyDelays
 	}
-	if slices.ContainsFunc(steps, isWorkQueue) {
-		v.Kind, v.Summary, v.Fix = Backlog, state+": a backlog", boundTheQueue+onlyDelays
+	return v
+}
+
+// blameSite names what stayed alive, where nothing says what keeps it.
+func blameSite(v Verdict, site jfr.Site) Verdict {
+	switch {
+	case v.Kind != Leak && v.Kind != Unexplained:
+	case site.At != jfr.Frame{}:
+		if v.Culprit = words.Class(site.Class) + " allocated in " + site.At.String(); v.Kind == Leak {
+			v.Fix = "Find what keeps the objects that this code makes, and bound it." + onlyDelays
+		}
+	case isSpecific(site.Class):
+		v.Culprit = "objects of " + site.Class
 	}
 	return v
 }

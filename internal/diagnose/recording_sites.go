@@ -33,7 +33,10 @@ func (s scene) whereMade(h holder.Holder) []string {
 		return survivorLines(held, "in this holder")
 	}
 	// The JVM samples by bytes, so it sees a small object's array far more often than the object.
-	alike := only(survivors, func(each jfr.Survivor) bool { return in.has(each.Site) })
+	alike := only(survivors, func(each jfr.Survivor) bool {
+		elsewhere := len(each.Chain) > 0 && each.Chain[0].Static
+		return in.own().has(each.Site) || in.has(each.Site) && !elsewhere
+	})
 	if len(alike) >= max(fewestSamples, len(survivors)/10) {
 		return survivorLines(alike, "that fit its contents")
 	}
@@ -69,6 +72,8 @@ func isSpecific(class string) bool {
 	return !origin.IsPlatform(class) && !strings.HasSuffix(class, "[]")
 }
 
+func (in contents) own() contents { return contents{classes: only(in.classes, isSpecific)} }
+
 // has reports whether a site makes the contents, or a part of them in their constructor.
 func (in contents) has(site jfr.Site) bool {
 	return slices.Contains(in.classes, site.Class) || site.At.Method == "<init>" && isSpecific(site.At.Class) && slices.Contains(in.classes, site.At.Class)
@@ -86,39 +91,47 @@ func (in contents) leadsTo(s jfr.Survivor) bool {
 	return slices.ContainsFunc(s.Chain, func(l jfr.Link) bool { return isSpecific(l.Class) && slices.Contains(in.classes, l.Class) })
 }
 
-// isNear reports whether a site is in a class that has one of the holder's fields or locals.
-func (in contents) isNear(t jfr.Tally) bool {
+// passes reports whether a class of the program's has one of the holder's fields or locals.
+func (in contents) passes(class string) bool {
 	return slices.ContainsFunc(in.path, func(step trail.Step) bool {
 		owner := step.Owner
 		if step.Frame != nil {
 			owner = step.Frame.Class
 		}
-		return owner != "" && !origin.IsPlatform(owner) && (owner == t.At.Class || owner == t.Caller.Class)
+		return owner != "" && !origin.IsPlatform(owner) && owner == class
 	})
 }
 
 // allocationLines fall back on samples of all allocation, in which garbage counts as much as what is kept.
 func (s scene) allocationLines(in contents) []string {
+	// What is far more than the heap can hold was not kept.
+	churns := func(t jfr.Tally) bool { return s.recording.MaxHeap > 0 && t.Bytes/2 > s.recording.MaxHeap }
 	all, source := s.recording.Allocations()
 	all = only(all, func(t jfr.Tally) bool { return t.At != jfr.Frame{} && in.has(t.Site) })
-	own := contents{classes: only(in.classes, isSpecific)}
+	own := in.own()
 	tallies := only(all, func(t jfr.Tally) bool { return own.has(t.Site) })
 	caveat := "From " + source + ", which count garbage too"
 	// Any code makes arrays and strings, so the most of them says nothing by itself.
 	if len(tallies) == 0 {
-		tallies, caveat = only(all, in.isNear), caveat+", and only in the classes on the holder's path"
+		tallies = only(all, func(t jfr.Tally) bool { return in.passes(t.At.Class) || in.passes(t.Caller.Class) && !churns(t) })
+		caveat += ", and only near the classes on the holder's path"
 	}
 	if tallies = jfr.ByPlace(tallies); len(tallies) == 0 {
 		return nil
 	}
+	tallies = append(only(tallies, func(t jfr.Tally) bool { return !churns(t) }), only(tallies, churns)...)
 	var lines []string
 	for _, t := range tallies[:min(len(tallies), sitesShown)] {
-		lines = append(lines, fmt.Sprintf("%s: about %s in %s", describeSite(t.Site), words.Bytes(t.Bytes), words.Plural(t.Samples, "sample")))
+		line := fmt.Sprintf("%s: about %s in %s", describeSite(t), words.Bytes(t.Bytes), words.Plural(t.Samples, "sample"))
+		if churns(t) {
+			line += ", so mostly garbage"
+		}
+		lines = append(lines, line)
 	}
-	if len(tallies) > 1 {
-		return slices.Insert(lines, 0, fmt.Sprintf("in one or more of %d places; the largest need not be the one. %s:", len(tallies), caveat))
+	if lines = append(lines, caveat+"."); len(tallies) > 1 {
+		lines = append(lines, fmt.Sprintf("There are %d such places, and any may be the one.", len(tallies)))
 	}
-	return append(lines, caveat+".")
+	return lines
 }
 
 // survivorLines describe the largest sites of some old-object samples.
@@ -126,7 +139,7 @@ func survivorLines(survivors []jfr.Survivor, which string) (lines []string) {
 	tallies := jfr.TallyOf(survivors)
 	for i, t := range tallies[:min(len(tallies), sitesShown)] {
 		if i == 0 || float64(t.Samples) >= worthMention*float64(len(survivors)) {
-			lines = append(lines, describeSite(t.Site)+": "+words.Percent(uint64(t.Samples), uint64(len(survivors))))
+			lines = append(lines, describeSite(t)+": "+words.Percent(uint64(t.Samples), uint64(len(survivors))))
 		}
 	}
 	if tallies[0].At == (jfr.Frame{}) {
@@ -135,8 +148,11 @@ func survivorLines(survivors []jfr.Survivor, which string) (lines []string) {
 	return append(lines, "Of "+words.Plural(len(survivors), "old-object sample")+" "+which+", which count only what stayed alive.")
 }
 
-func describeSite(site jfr.Site) string {
+func describeSite(site jfr.Tally) string {
 	text := words.Class(site.Class)
+	if site.Mixed {
+		text += " and more"
+	}
 	if site.At != (jfr.Frame{}) {
 		text += " in " + site.At.String()
 	}

@@ -11,6 +11,8 @@ type Tally struct {
 	Samples int
 	// Bytes is what they stand for, and 0 for Survivors, which each stand for about as much.
 	Bytes uint64
+	// Mixed says that over a quarter are of other classes.
+	Mixed bool
 }
 
 type (
@@ -21,6 +23,10 @@ type (
 	tally struct {
 		samples int
 		bytes   uint64
+	}
+	keyedTally struct {
+		tallyKey
+		tally
 	}
 	allocations map[Site]tally
 )
@@ -51,30 +57,33 @@ func (r *reader) tallier(l *layout, weight string, inTLAB bool) func(record []by
 				c.skipField(f, 0)
 			}
 		}
-		key := tallyKey{numbers[class], numbers[stack], inTLAB}
-		sum := r.tallies[key]
-		if sum == nil {
-			sum = new(tally)
-			r.tallies[key], r.room = sum, r.room-overhead
-		}
+		sum := r.tally(tallyKey{numbers[class], numbers[stack], inTLAB})
 		sum.samples, sum.bytes = sum.samples+1, sum.bytes+min(numbers[bytes], heaviest)
+	}
+}
+
+// tally finds or makes one. A map is faster with a number for its key, so the IDs are folded into one.
+func (r *reader) tally(key tallyKey) *keyedTally {
+	for folded := key.stack*r.mixer + key.class*(r.mixer>>1); ; folded++ {
+		if sum := r.tallies[folded]; sum == nil {
+			r.tallies[folded], r.room = &keyedTally{tallyKey: key}, r.room-overhead
+			return r.tallies[folded]
+		} else if sum.tallyKey == key {
+			return sum
+		}
 	}
 }
 
 func (r *reader) addAllocations(into *Recording) {
 	classes, stacks := r.schema.byName[classClass], r.schema.byName["jdk.types.StackTrace"]
-	names := map[uint64]string{}
-	for key, sum := range r.tallies {
-		if names[key.class] == "" {
-			names[key.class] = className(r.schema.constant(classes, key.class))
-		}
-		site := r.place(r.schema.constant(stacks, key.stack))
-		switch site.Class = names[key.class]; {
+	for _, sum := range r.tallies {
+		site := r.place(r.schema.constant(stacks, sum.stack))
+		switch site.Class = r.className(r.schema.constant(classes, sum.class)); {
 		case site.Class == "": // the chunk ends before its constants
-		case key.inTLAB:
-			into.inTLABs.add(site, *sum)
+		case sum.inTLAB:
+			into.inTLABs.add(site, sum.tally)
 		default:
-			into.sampled.add(site, *sum)
+			into.sampled.add(site, sum.tally)
 		}
 	}
 }
@@ -106,7 +115,7 @@ func (r *Recording) Allocations() (tallies []Tally, source string) {
 		from, source = r.inTLABs, "TLAB events"
 	}
 	for site, sum := range from {
-		tallies = append(tallies, Tally{site, sum.samples, sum.bytes})
+		tallies = append(tallies, Tally{Site: site, Samples: sum.samples, Bytes: sum.bytes})
 	}
 	return largestFirst(tallies), source
 }
@@ -127,17 +136,22 @@ func (f Frame) compare(other Frame) int {
 
 // ByPlace sums tallies whose frame is the same. Each sum has the class and the caller of its largest part.
 func ByPlace(tallies []Tally) (sums []Tally) {
-	index := map[Site]int{}
+	index, others := map[Site]int{}, map[int]int{}
 	for _, t := range largestFirst(slices.Clone(tallies)) {
 		key := Site{At: t.At}
 		if t.At == (Frame{}) {
 			key.Class = t.Class
 		}
-		if i, known := index[key]; known {
-			sums[i].Samples, sums[i].Bytes = sums[i].Samples+t.Samples, sums[i].Bytes+t.Bytes
-		} else {
+		i, known := index[key]
+		if !known {
 			index[key], sums = len(sums), append(sums, t)
+			continue
 		}
+		sum := &sums[i]
+		if sum.Samples, sum.Bytes = sum.Samples+t.Samples, sum.Bytes+t.Bytes; t.Class != sum.Class {
+			others[i] += t.Samples
+		}
+		sum.Mixed = others[i] > sum.Samples/4
 	}
 	return largestFirst(sums)
 }

@@ -73,11 +73,15 @@ type chunk struct {
 // load replaces the chunk with the next. Where the input fails midway, length says how much there is.
 func (c *chunk) load(in *bufio.Reader) error {
 	c.close()
-	if c.length = 0; binary.Read(in, binary.BigEndian, &c.header) != nil || string(c.Magic[:]) != Magic {
+	c.length = 0
+	switch err := binary.Read(in, binary.BigEndian, &c.header); {
+	case err != nil:
+		return err
+	case string(c.Magic[:]) != Magic:
 		return errNoChunk
-	} else if c.Major == 0 {
+	case c.Major == 0:
 		return errOldFormat
-	} else if c.Major > 2 {
+	case c.Major > 2:
 		return errNewFormat
 	}
 	var body io.Reader = &openChunk{in: in}
@@ -152,20 +156,21 @@ func (c *chunk) walk(offset int64, visit func(id uint64, record []byte) bool) (w
 	return true
 }
 
-// schema returns the chunk's last metadata, or nil. JDK 14 and later write it within a second, and older ones at the end.
-func (c *chunk) schema() (s *schema) {
-	var last []byte
+// metadata returns the chunk's last, or nil. JDK 14 and later write it within a second, and older ones at the end.
+func (c *chunk) metadata() (last []byte) {
 	from := int64(0)
 	if c.finished() && c.length == c.Size-headerSize {
 		from = c.Metadata - headerSize
 	}
 	c.walk(from, func(id uint64, record []byte) bool {
 		if id == metadataRecord && len(record) <= maxMetadata {
-			last = append(last[:0], record...)
+			body := cursor{rest: record}
+			body.skipNumbers(3) // its time, duration and ID
+			last = append(last[:0], body.rest...)
 		}
 		return from == 0
 	})
-	return readSchema(last)
+	return last
 }
 
 // An openChunk reads a chunk whose header does not say where it ends: up to the next chunk, or the end of the input.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"whyoom/internal/area"
 	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/gclog"
 )
@@ -117,5 +118,10 @@ func (r *Recording) GC() *gclog.Log {
 		c.Time, swept = max(0, time.Unix(0, c.ended).Sub(r.From).Seconds()), swept || c.sweep
 		run.Events = append(run.Events, c.Event)
 	}
-	return &gclog.Log{Format: "jfr", Collector: r.Collector, Version: r.Version, MaxHeap: r.MaxHeap, Stalls: r.stalls, Runs: []*gclog.Run{run}}
+	log := &gclog.Log{Format: "jfr", Collector: r.Collector, Version: r.Version, MaxHeap: r.MaxHeap, Stalls: r.stalls, Runs: []*gclog.Run{run}}
+	// ZGC has no full collections to show that it ended full, and its log has a line for that.
+	if f := r.Failure(); r.Collector == "ZGC" && f != nil && f.Area == area.Heap && r.To.Sub(f.Time.Time) < time.Minute {
+		log.OutOfMemoryLines = []int{0}
+	}
+	return log
 }

@@ -1,6 +1,7 @@
 package jfr
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -55,7 +56,9 @@ type reader struct {
 	chunk      chunk
 	previous   header
 
-	schema *schema
+	schema   *schema
+	metadata []byte // that it was read from
+	mixer    uint64 // random, so that no file can make tallies collide
 	// takers has, by ID, what to do with a record.
 	takers []func(record []byte)
 	// labels are constants such as a collector's name, which a chunk that is cut short may not have yet.
@@ -67,15 +70,16 @@ type reader struct {
 
 // chunkState is what is gathered of one chunk. It can be understood only at the end, since constants may follow their events.
 type chunkState struct {
-	kept    map[string][]value
-	tallies map[tallyKey]*tally
-	thrown  map[[2]uint64]bool
-	methods map[uint64]method
-	places  map[uint64]Site
-	classes map[string]string
-	room    int
-	events  int
-	last    uint64 // the latest ticks of a kept event
+	kept       map[string][]value
+	tallies    map[uint64]*keyedTally
+	classNames map[uint64]string
+	thrown     map[[2]uint64]bool
+	methods    map[uint64]method
+	places     map[uint64]Site
+	classes    map[string]string // all their names, if any was looked for
+	room       int
+	events     int
+	last       uint64 // the latest ticks of a kept event
 }
 
 func (r *reader) addChunk() error {
@@ -89,10 +93,11 @@ func (r *reader) addChunk() error {
 	} else if c.length < c.Size-headerSize {
 		r.damage = cutShort
 	}
-	if s := c.schema(); s != nil {
-		r.use(s)
-	} else if r.damage = cmp.Or(r.damage, damaged); r.schema == nil {
-		return nil
+	// Without types of its own, a chunk has those of the one before, as a rule.
+	if !r.use(c.metadata()) {
+		if r.damage = cmp.Or(r.damage, damaged); r.schema == nil {
+			return nil
+		}
 	}
 	if c.StartNanos == 0 { // JDK 8 and 11 set the clock last
 		c.StartNanos, c.StartTicks, c.TicksPerSecond = r.previous.StartNanos, r.previous.StartTicks, r.previous.TicksPerSecond
@@ -100,8 +105,8 @@ func (r *reader) addChunk() error {
 	r.previous, r.schema.constants = c.header, map[constantKey][]byte{}
 
 	r.chunkState = chunkState{
-		kept: map[string][]value{}, tallies: map[tallyKey]*tally{}, thrown: map[[2]uint64]bool{},
-		methods: map[uint64]method{}, places: map[uint64]Site{}, room: maxKept,
+		kept: map[string][]value{}, tallies: map[uint64]*keyedTally{}, thrown: map[[2]uint64]bool{},
+		methods: map[uint64]method{}, places: map[uint64]Site{}, classNames: map[uint64]string{}, room: maxKept,
 	}
 	if !c.walk(0, r.take) {
 		r.damage = cmp.Or(r.damage, damaged)
@@ -132,9 +137,16 @@ func (r *reader) take(id uint64, record []byte) bool {
 	return r.room > 0
 }
 
-// use makes a schema the current one.
-func (r *reader) use(s *schema) {
-	r.schema, r.takers = s, make([]func([]byte), checkpointRecord+1)
+// use makes a schema the current one, and reports whether it could be read.
+func (r *reader) use(metadata []byte) bool {
+	if r.schema != nil && bytes.Equal(metadata, r.metadata) {
+		return true
+	}
+	s := readSchema(metadata)
+	if s == nil {
+		return false
+	}
+	r.schema, r.metadata, r.takers = s, metadata, make([]func([]byte), checkpointRecord+1)
 	r.takers[checkpointRecord] = r.takeCheckpoint
 	for id, l := range s.byID {
 		if taker := r.takerOf(l); taker != nil && id > checkpointRecord && id < maxEventID {
@@ -142,6 +154,7 @@ func (r *reader) use(s *schema) {
 			r.takers[id] = taker
 		}
 	}
+	return true
 }
 
 func (r *reader) takerOf(l *layout) func(record []byte) {

@@ -44,6 +44,7 @@ type siteFacts struct {
 	Samples int    `json:"samples"`
 	Bytes   uint64 `json:"bytes,omitempty"`
 	Class   string `json:"class"`
+	Mixed   bool   `json:"other_classes_too,omitempty"`
 	At      string `json:"at,omitempty"`
 }
 
@@ -83,7 +84,7 @@ func (r *Recording) Facts() Facts {
 
 func sitesOf(tallies []Tally) (sites []siteFacts) {
 	for _, t := range tallies[:min(len(tallies), listed)] {
-		site := siteFacts{Samples: t.Samples, Bytes: t.Bytes, Class: t.Class}
+		site := siteFacts{Samples: t.Samples, Bytes: t.Bytes, Class: t.Class, Mixed: t.Mixed}
 		if t.At != (Frame{}) {
 			site.At = t.At.String()
 		}

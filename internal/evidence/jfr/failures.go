@@ -39,7 +39,7 @@ func (r *reader) addFailures(into *Recording) {
 		into.Failures = append(into.Failures, failure)
 	}
 	for _, event := range slices.Concat(r.kept[errorThrow], r.kept[exceptionThrow]) {
-		if class := className(event.get("thrownClass")); strings.HasSuffix(class, "MemoryError") && !r.madeInAdvance(event) {
+		if class := r.className(event.get("thrownClass")); strings.HasSuffix(class, "MemoryError") && !r.madeInAdvance(event) {
 			add(event, class+": "+event.get("message").text())
 		}
 	}
@@ -107,7 +107,7 @@ func (r *reader) endedByError(of *Recording) value {
 
 // heapRanOut reports whether the JVM had just done what it does before it gives up on an allocation.
 func (r *Recording) heapRanOut(at time.Time) (tried bool) {
-	const just = 5 * time.Second
+	const just = time.Minute // a crash's own report comes first
 	for _, c := range r.collections {
 		if at.Sub(time.Unix(0, c.ended)).Abs() > just || c.Traits&gclog.Requested != 0 {
 			continue

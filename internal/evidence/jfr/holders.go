@@ -17,7 +17,10 @@ type Holder struct {
 	Survivors []Survivor
 }
 
-const localVariable = "local variable"
+const (
+	localVariable = "local variable"
+	threadLocals  = "threadLocals" // a field of Thread
+)
 
 // Holders returns what keeps the survivors that have a chain, the one with the most first.
 func Holders(survivors []Survivor) (holders []Holder) {
@@ -58,7 +61,7 @@ func (c Chain) inSource() Chain {
 	path := Chain{c[0]}
 	for _, link := range c[1:] {
 		own := link.Field != "" && link.Owner != link.Class && !origin.IsPlatform(link.Owner)
-		if (own || link.Field == "threadLocals") && !slices.ContainsFunc(path, link.sameField) {
+		if (own || link.Field == threadLocals) && !slices.ContainsFunc(path, link.sameField) {
 			path = append(path, link)
 		}
 	}

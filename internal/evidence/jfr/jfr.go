@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -62,23 +63,22 @@ var errTooMuch = fmt.Errorf("a chunk of the flight recording has more than %d Mi
 // Read reads a file, and returns a Recording for each JVM in it. With an error, it still returns what came before that.
 func Read(path string, content io.Reader) ([]*Recording, error) {
 	in := bufio.NewReader(content)
-	r := reader{path: path, seen: map[header]bool{}}
+	r := reader{path: path, seen: map[header]bool{}, mixer: rand.Uint64()}
 	defer r.chunk.close()
 	var err error
 	for err == nil {
-		if _, err = in.Peek(1); err != nil {
-			break
-		}
 		if err = r.chunk.load(in); r.chunk.length > 0 {
 			err = cmp.Or(r.addChunk(), err)
+		} else if err == nil {
+			r.damage = cutShort
 		}
 	}
 	switch {
 	case err == io.EOF:
 		err = nil
 	case err == errNoChunk:
-		r.damage, err = cmp.Or(r.damage, "it ends in something that is no whole chunk"), nil
-	case errors.Is(err, io.ErrUnexpectedEOF): // of an archive
+		r.damage, err = cmp.Or(r.damage, "it ends in something that is no chunk"), nil
+	case errors.Is(err, io.ErrUnexpectedEOF): // in a header, or of an archive
 		r.damage, err = cutShort, nil
 	}
 	if len(r.recordings) == 0 {

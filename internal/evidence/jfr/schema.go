@@ -114,13 +114,9 @@ func (c *cursor) skipField(f field, depth int) {
 	}
 }
 
-// readSchema reads a metadata record: a table of strings, and a tree of elements that refer to it. It is nil if that is damaged.
+// readSchema reads metadata: a table of strings, and a tree of elements that refer to it. It is nil if that is damaged.
 func readSchema(record []byte) *schema {
-	if len(record) > maxMetadata {
-		return nil
-	}
 	m := metadata{cursor: cursor{rest: record}, schema: schema{byID: map[uint64]*layout{}, byName: map[string]*layout{}}}
-	m.skipNumbers(3) // its time, duration and ID
 	for range m.count() {
 		m.strings = append(m.strings, m.string(longestName))
 	}

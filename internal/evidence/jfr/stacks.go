@@ -39,7 +39,14 @@ type method struct {
 // The JVM records at most this many frames.
 const deepestStack = 2048
 
-func className(class value) string { return hprof.SourceName(class.get("name").text()) }
+func (r *reader) className(class value) string {
+	name, known := r.classNames[class.key]
+	if !known && class.exists() {
+		name = hprof.SourceName(class.get("name").text())
+		r.classNames[class.key] = name
+	}
+	return name
+}
 
 func threadName(event value) string {
 	return words.Scrub(event.get("eventThread").get("javaName").text())
@@ -48,7 +55,7 @@ func threadName(event value) string {
 func (r *reader) method(v value) method {
 	m, known := r.methods[v.key]
 	if !known && v.exists() {
-		m = method{class: className(v.get("type")), name: v.get("name").text(), hidden: v.get("hidden").number() != 0}
+		m = method{class: r.className(v.get("type")), name: v.get("name").text(), hidden: v.get("hidden").number() != 0}
 		m.application, m.platform = origin.IsApplication(m.class), origin.IsPlatform(m.class)
 		r.methods[v.key] = m
 	}

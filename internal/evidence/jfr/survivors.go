@@ -53,7 +53,7 @@ func (r *reader) addSurvivors(into *Recording) {
 	for i := 0; i < len(events); i += 1 + len(events)/(maxSurvivors+1) {
 		event, object := events[i], events[i].get("object")
 		s := Survivor{r.place(event.get("stackTrace")), threadName(event), r.chunk.time(event.get("allocationTime").number()), nil}
-		if s.Class, s.Chain = className(object.get("type")), r.chain(object, event.get("root")); s.Class != "" {
+		if s.Class, s.Chain = r.className(object.get("type")), r.chain(object, event.get("root")); s.Class != "" {
 			survivors = append(survivors, s)
 		}
 	}
@@ -70,13 +70,13 @@ func (r *Recording) keepSurvivors(survivors []Survivor, listed time.Time) {
 
 func (r *reader) chain(object, root value) (chain Chain) {
 	for object.exists() && len(chain) < longestChain {
-		link := Link{Class: className(object.get("type")), object: object.get("address").number()}
+		link := Link{Class: r.className(object.get("type")), object: object.get("address").number()}
 		reference := object.get("referrer")
 		field := reference.get("field")
 		if object = reference.get("object"); !object.exists() {
 			link.Root = rootName(root)
 		}
-		link.Owner, link.Field = className(object.get("type")), field.get("name").text()
+		link.Owner, link.Field = r.className(object.get("type")), field.get("name").text()
 		if link.Static = field.get("modifiers").number()&staticModifier != 0; link.Static {
 			link.Owner = r.describedClass(object)
 			chain = append(chain, link)
@@ -87,7 +87,9 @@ func (r *reader) chain(object, root value) (chain Chain) {
 	if len(chain) == 1 && !chain[0].Static && !root.exists() {
 		return nil
 	}
-	slices.Reverse(chain)
+	if slices.Reverse(chain); len(chain) > 1 && !chain[0].Static && chain[1].Field == threadLocals {
+		chain[0].Root = "thread"
+	}
 	return chain
 }
 
@@ -108,7 +110,7 @@ func (r *reader) describedClass(object value) string {
 		r.classes = map[string]string{}
 		for key := range r.schema.constants {
 			if classes != nil && key.typeID == classes.id {
-				name := className(r.schema.constant(classes, key.key))
+				name := r.className(r.schema.constant(classes, key.key))
 				r.classes[name] = name
 			}
 		}
