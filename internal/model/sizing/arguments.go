@@ -48,7 +48,7 @@ func (p *parser) add(source Source, args []string) {
 			inner = Fields(p.file(name))
 		}
 		for _, arg := range inner {
-			p.options = append(p.options, read(arg, source)...)
+			p.options = append(p.options, read(arg, source, p.JDK)...)
 		}
 	}
 }

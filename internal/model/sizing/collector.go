@@ -1,5 +1,7 @@
 package sizing
 
+import "fmt"
+
 // The switches that choose a collector.
 var collectorFlags = []struct {
 	name      string
@@ -36,9 +38,9 @@ func (s *startup) chooseCollector() error {
 			usual, name = byJDK(s.JDK, Parallel, 9, G1), byJDK(s.JDK, "UseParallelGC", 9, "UseG1GC")
 		}
 		switch {
-		case s.Options.Bool(name, true):
+		case s.Options.Bool(name, true) || s.JDK == 8:
 			s.Collector = usual
-		case s.JDK < 9:
+		case s.JDK < 8:
 			s.Collector = Serial
 		default:
 			return refuse("Garbage collector not selected (default collector explicitly disabled)", name)
@@ -46,6 +48,8 @@ func (s *startup) chooseCollector() error {
 	}
 	if s.Collector == Serial || s.Collector == Epsilon {
 		s.GCThreads = 0
+	} else if s.GCThreads == 0 && s.JDK >= 8 {
+		return refuse("can not be combined with -XX:ParallelGCThreads=0", "ParallelGCThreads")
 	}
 	s.chooseTenuring()
 	return nil
@@ -75,6 +79,10 @@ func (s *startup) chooseTenuring() {
 // choosePointers decides on compression from the heap that was asked for. sizeHeap may yet turn it off.
 func (s *startup) choosePointers() error {
 	s.ObjectAlignment = s.Options.Bytes("ObjectAlignmentInBytes", 8)
+	if s.ObjectAlignment != powerOfTwoBelow(s.ObjectAlignment) {
+		return refuse(fmt.Sprintf(byJDK(s.JDK, "ObjectAlignmentInBytes=%d", 9, "ObjectAlignmentInBytes (%d)")+" must be power of 2", s.ObjectAlignment),
+			"ObjectAlignmentInBytes")
+	}
 	// The heap's first unit is lost to the null page, and the unit is not known yet.
 	largestUnit := uint64(cardAlignment)
 	switch {

@@ -1,7 +1,5 @@
 package sizing
 
-import "slices"
-
 // A flag is one of HotSpot's, which remembers who set it: many rules ask that.
 type flag struct {
 	value uint64
@@ -47,6 +45,14 @@ func (s *startup) adjust(f *flag, value uint64) {
 // scaled is a default of the 32-bit VM, as the 64-bit one enlarges it.
 func scaled(size uint64) uint64 { return alignDown(size*13/10, 8) }
 
+// pageSize takes it that the host has transparent huge pages if they are asked for, and no reserved ones.
+func (s *startup) pageSize() uint64 {
+	if s.Options.Bool("UseTransparentHugePages", false) {
+		return 2 * mib
+	}
+	return pageSize
+}
+
 func (s *startup) readFlags() error {
 	if err := s.checkOptions(); err != nil {
 		return err
@@ -57,7 +63,7 @@ func (s *startup) readFlags() error {
 		maxRAM: s.flag("MaxRAM", 128*gib), newRatio: s.flag("NewRatio", 2), survivorRatio: s.flag("SurvivorRatio", 8),
 	}
 	if count := s.Options.Bytes("ActiveProcessorCount", 0); count > 0 {
-		s.CPUs = int(count)
+		s.CPUs = int(min(count, mostCPUs))
 	}
 	s.GCThreads = int(s.Options.Bytes("ParallelGCThreads", uint64(min(s.CPUs, 8)+max(s.CPUs-8, 0)*5/8)))
 	if s.Options.Bool("AggressiveHeap", false) {
@@ -77,19 +83,6 @@ func (s *startup) makeHeapAggressive() error {
 	if !s.young.set {
 		s.young = flag{s.maxHeap.value / 8 * 3, true, true}
 		s.maxYoung = s.young
-	}
-	return nil
-}
-
-func (s *startup) checkOptions() error {
-	positive := []string{"MaxHeapSize", "NewRatio", "SurvivorRatio", "MaxRAMFraction", "MinRAMFraction", "InitialRAMFraction", "ObjectAlignmentInBytes"}
-	for _, option := range s.Options {
-		if value, ok := parseSize(option.Value); slices.Contains(positive, option.Name) && (!ok || value == 0) {
-			return option.invalid()
-		}
-		if (option.Name == "PermSize" || option.Name == "MaxPermSize") && s.JDK >= 17 {
-			return refuse("Unrecognized VM option '"+option.Text[len("-XX:"):]+"'", option.Name)
-		}
 	}
 	return nil
 }

@@ -130,7 +130,7 @@ func (s *startup) splitByGenerations() {
 		s.Young.Limit = s.leavingOld(s.Young.Limit, s.maxHeap.value)
 		s.Young.Initial = min(s.leavingOld(wanted, initial), s.Young.Limit)
 	}
-	s.Old = Extent{max(initial-s.Young.Initial, unit), max(s.maxHeap.value-s.Young.Limit, unit)}
+	s.Old = Extent{max(max(initial, s.minHeap.value)-s.Young.Initial, unit), max(s.maxHeap.value-s.Young.Limit, unit)}
 	if s.old.typed {
 		s.Old.Initial = s.old.value
 		if s.Young.Initial+s.old.value > initial {

@@ -1,8 +1,6 @@
 package sizing
 
-import (
-	"math/bits"
-)
+import "math/bits"
 
 // cardAlignment is the heap that one page of the card table covers.
 const cardAlignment = 512 * pageSize
@@ -17,6 +15,12 @@ func (s *startup) sizeHeap() error {
 		return err
 	}
 	if s.Collector.FixedGenerations() {
+		if s.newRatio.value == 0 || s.survivorRatio.value == 0 {
+			return refuse(byJDK(s.JDK, "Invalid heap ratio specified", 8, "Invalid young gen ratio specified"), "NewRatio", "SurvivorRatio")
+		}
+		if s.JDK < 8 && s.young.value >= s.initialHeap.value {
+			return refuse("Too small initial heap for new size specified", "NewSize")
+		}
 		s.splitGenerations(unit)
 	}
 	s.Heap, s.MinHeap, s.MaxMemory = Extent{s.initialHeap.value, s.maxHeap.value}, s.minHeap.value, s.maxHeap.value
@@ -102,9 +106,11 @@ func (s *startup) chooseAlignment() uint64 {
 		}
 		size = powerOfTwoBelow(byJDK(s.JDK, size, 15, 2*max(size, 1)-1))
 		s.RegionSize = min(max(size, mib), byJDK[uint64](s.JDK, 32*mib, 18, 512*mib))
-		s.SpaceAlignment = s.RegionSize
+		if s.SpaceAlignment = s.RegionSize; s.JDK < 8 {
+			return 1 // the flag stays as it is
+		}
 	case Shenandoah:
-		s.RegionSize = powerOfTwoBelow(min(max(s.maxHeap.value/regions, 256*kib), 32*mib))
+		s.RegionSize = powerOfTwoBelow(min(max(alignUp(s.maxHeap.value/regions, pageSize), 256*kib), 32*mib))
 		s.SpaceAlignment = s.RegionSize
 		return s.RegionSize
 	case ZGC:
@@ -113,7 +119,7 @@ func (s *startup) chooseAlignment() uint64 {
 		s.SpaceAlignment = pageSize
 		return pageSize
 	case Parallel:
-		s.SpaceAlignment = 512 * kib
+		s.SpaceAlignment = max(512*kib, s.pageSize())
 	default:
 		s.SpaceAlignment = 64 * kib
 	}
@@ -124,7 +130,7 @@ func (s *startup) chooseAlignment() uint64 {
 func (s *startup) settleHeap(unit uint64) error {
 	switch {
 	case s.maxHeap.typed && s.initialHeap.typed && s.initialHeap.value > s.maxHeap.value:
-		return refuse(byJDK(s.JDK, "Incompatible minimum and maximum heap sizes specified",
+		return refuse(byJDK(s.JDK, "Incompatible initial and maximum heap sizes specified",
 			8, "Initial heap size set to a larger value than the maximum heap size"), "InitialHeapSize", "MaxHeapSize")
 	case s.maxHeap.typed && s.minHeap.value > s.maxHeap.value:
 		return refuse("Incompatible minimum and maximum heap sizes specified", "MinHeapSize", "MaxHeapSize")
@@ -134,14 +140,16 @@ func (s *startup) settleHeap(unit uint64) error {
 		return refuse("Too small initial heap", "InitialHeapSize", "MaxHeapSize")
 	case s.minHeap.value < mib:
 		return refuse("Too small minimum heap", "MinHeapSize")
+	case s.JDK >= 17 && s.Collector == G1 && s.maxHeap.value <= 2*mib:
+		return refuse("GC triggered before VM initialization completed", "MaxHeapSize")
 	case max(s.maxHeap.value, s.initialHeap.value) >= 1<<47:
 		return refuse("Could not reserve enough space for object heap", "MaxHeapSize", "InitialHeapSize")
 	}
-	for _, size := range []*flag{&s.minHeap, &s.initialHeap, &s.maxHeap} {
-		typed := size.typed
-		s.adjust(size, alignUp(size.value, unit))
-		size.typed = typed
+	s.maxHeap.value = alignUp(s.maxHeap.value, unit)
+	if s.JDK < 8 {
+		unit = min(unit, 64*kib)
 	}
+	s.minHeap.value, s.initialHeap.value = alignUp(s.minHeap.value, unit), alignUp(s.initialHeap.value, unit)
 	if s.initialHeap.typed && s.initialHeap.value < s.minHeap.value {
 		return refuse("Incompatible minimum and initial heap sizes specified", "InitialHeapSize", "MinHeapSize")
 	}
@@ -166,6 +174,6 @@ func (s *startup) boundYoungRegions() {
 	}
 	s.Young = Extent{min(s.Young.Initial, s.Young.Limit, s.Heap.Initial), min(s.Young.Limit, s.Heap.Limit)}
 	s.Eden = s.Young
-	s.Survivor.Limit = alignUp(s.Young.Limit/s.survivorRatio.value, s.RegionSize)
+	s.Survivor.Limit = alignUp(s.Young.Limit/max(s.survivorRatio.value, 1), s.RegionSize)
 	s.Old = Extent{s.Heap.Initial - s.Young.Initial, s.Heap.Limit}
 }

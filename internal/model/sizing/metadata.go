@@ -11,8 +11,17 @@ func (s *startup) sizeMetadata() error {
 
 	limit, classes := s.Options.Bytes("MaxMetaspaceSize", Unlimited), s.Options.Bytes("CompressedClassSpaceSize", gib)
 	unit := byJDK[uint64](s.JDK, pageSize, 16, 64*kib)
+	trigger := byJDK(s.JDK, scaled(16*mib), 16, 21*mib)
+	if s.client {
+		trigger = byJDK(s.JDK, 12*mib, 16, trigger)
+	}
+	if trigger = min(s.Options.Bytes("MetaspaceSize", trigger), limit); s.JDK == 8 && trigger < 256*kib {
+		return refuse("Too small initial Metaspace size", "MetaspaceSize", "MaxMetaspaceSize")
+	}
 	if s.JDK >= 16 {
-		limit = max(limit, unit)
+		if limit < 2*unit { // one unit for classes, and one for the rest
+			return refuse("OutOfMemoryError: Metaspace", "MaxMetaspaceSize")
+		}
 		rootChunk := byJDK[uint64](s.JDK, 4*mib, 17, 16*mib)
 		classes = alignUp(min(classes, uint64(0.8*float64(limit))), rootChunk)
 	} else if classes = alignDown(classes, unit); limit != Unlimited {
@@ -23,7 +32,7 @@ func (s *startup) sizeMetadata() error {
 		classes = min(classes, limit-bootLoader)
 	}
 	s.Metaspace.Limit = limit
-	s.MetaspaceTrigger = wholeUnits(min(s.Options.Bytes("MetaspaceSize", byJDK(s.JDK, scaled(16*mib), 16, 21*mib)), limit), unit)
+	s.MetaspaceTrigger = wholeUnits(trigger, unit)
 	if s.CompressedClassPointers {
 		s.ClassSpace.Limit = classes
 	}

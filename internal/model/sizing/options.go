@@ -1,7 +1,6 @@
 package sizing
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -127,8 +126,11 @@ var shortForms = []shortForm{
 	{"-Xmaxjitcodesize", []string{"ReservedCodeCacheSize"}, "Invalid maximum code cache size"},
 }
 
+// unknownOption is the Name of an Option that the JVM does not know, and that is not of the form -XX.
+const unknownOption = "?"
+
 // read turns one argument into the options that it stands for, if any.
-func read(text string, source Source) Options {
+func read(text string, source Source, jdk int) Options {
 	set := func(value string, names ...string) (options Options) {
 		for _, name := range names {
 			options = append(options, Option{name, value, text, source})
@@ -154,6 +156,12 @@ func read(text string, source Source) Options {
 			}
 			return set(value, form.flags...)
 		}
+		if strings.HasPrefix(strings.ToLower(text), strings.ToLower(form.prefix)) {
+			return set("", unknownOption)
+		}
+	}
+	if jdk < 9 && (text == "-Xlog" || strings.HasPrefix(text, "-Xlog:")) {
+		return Options{{Name: unknownOption, Text: "-Xlog", Source: source}}
 	}
 	switch text {
 	case "-Xint", "-Xmixed", "-Xcomp":
@@ -164,14 +172,4 @@ func read(text string, source Source) Options {
 		return set("false", "ClassUnloading")
 	}
 	return nil
-}
-
-// invalid is the refusal of an option's value.
-func (o Option) invalid() error {
-	for _, form := range shortForms {
-		if form.flags[0] == o.Name && (o.short() || o.Name == "MaxHeapSize") {
-			return refuse(form.invalid+": "+o.Text, o.Name)
-		}
-	}
-	return refuse("Improperly specified VM option '"+cmp.Or(strings.TrimPrefix(o.Text, "-XX:"), o.Name)+"'", o.Name)
 }

@@ -24,6 +24,7 @@ const (
 	gib = 1 << 30
 
 	pageSize = 4 * kib
+	mostCPUs = 1 << 16
 )
 
 // Unlimited is the limit of an area that has none.
@@ -162,12 +163,13 @@ func SizeWith(launch Launch, options Options) (JVM, error) {
 	if !options.SeesContainer(launch.JDK) {
 		s.visible = cmp.Or(launch.HostMemory, launch.Memory)
 	}
-	for _, step := range []func() error{s.readFlags, s.sizeCodeCache, s.chooseCollector, s.choosePointers, s.sizeHeap, s.sizeMetadata, s.sizeStacks} {
+	steps := []func() error{s.readFlags, s.sizeCodeCache, s.sizeStacks, s.chooseCollector, s.choosePointers, s.sizeHeap, s.sizeMetadata, s.checkPairs}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return JVM{}, err
 		}
 	}
-	s.Direct.Limit = options.Bytes("MaxDirectMemorySize", s.MaxMemory)
+	s.Direct.Limit = s.Options.Bytes("MaxDirectMemorySize", s.MaxMemory)
 	return s.JVM, nil
 }
 
@@ -175,8 +177,8 @@ func (l Launch) check() error {
 	switch {
 	case l.JDK < OldestJDK || l.JDK > NewestJDK:
 		return fmt.Errorf("JDK %d is not modelled; %d to %d are", l.JDK, OldestJDK, NewestJDK)
-	case l.CPUs < 1 || l.CPUs > 1<<16:
-		return fmt.Errorf("the number of CPUs must be 1 to %d", 1<<16)
+	case l.CPUs < 1 || l.CPUs > mostCPUs:
+		return fmt.Errorf("the number of CPUs must be 1 to %d", mostCPUs)
 	case l.Memory < mib || max(l.Memory, l.HostMemory) > 1<<50:
 		return fmt.Errorf("the memory must be 1 MiB to 1 PiB, and is %d bytes; give a unit, as in 512m or 2Gi", l.Memory)
 	}
@@ -187,6 +189,7 @@ func (l Launch) check() error {
 type startup struct {
 	JVM
 	visible uint64 // the memory that it believes the machine has
+	client  bool   // it imitates the old client VM
 	heapFlags
 }
 

@@ -18,6 +18,9 @@ func (s *startup) sizeStacks() error {
 			s.MainStack = cmp.Or(size*kib, usual)
 		}
 	}
+	if s.Options.Bytes("ThreadStackSize", 0) >= 2*mib && s.Options.Bytes("ThreadStackSize", 0) == s.MainStack/kib {
+		return refuse("unable to create new native thread", "ThreadStackSize") // JDK 8 counts its bytes in an int
+	}
 	if least := SmallestStack(s.JDK); s.Stack < least {
 		return refuse(fmt.Sprintf(byJDK(s.JDK, "The stack size specified is too small, Specify at least %dk",
 			9, "The Java thread stack size specified is too small. Specify at least %dk"), least/kib), "ThreadStackSize")
