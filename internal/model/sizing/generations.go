@@ -154,6 +154,13 @@ func (s *startup) splitYoung() {
 
 // splitAdaptiveYoung divides Parallel's young generation, whose survivor spaces grow and shrink at Eden's cost.
 func (s *startup) splitAdaptiveYoung() {
+	if s.JDK < 8 { // which rounds to Parallel's unit only now, and upwards
+		s.SpaceAlignment = parallelAlignment
+		s.Young = Extent{alignUp(s.Young.Initial, parallelAlignment), min(alignUp(s.Young.Limit, parallelAlignment), s.Heap.Limit-parallelAlignment)}
+		s.Young = Extent{max(min(s.Young.Initial, s.Young.Limit), 3*parallelAlignment), max(s.Young.Limit, 3*parallelAlignment)}
+		s.Old.Limit = s.Heap.Limit - s.Young.Limit
+		s.Old.Initial = min(alignUp(s.Old.Initial, parallelAlignment), s.Old.Limit)
+	}
 	survivor := func(young uint64, ratioFlag string, parts uint64) uint64 {
 		if s.survivorRatio.set {
 			parts = s.survivorRatio.value + 2

@@ -5,6 +5,8 @@ import "math/bits"
 // cardAlignment is the heap that one page of the card table covers.
 const cardAlignment = 512 * pageSize
 
+const parallelAlignment = 512 * kib
+
 func (s *startup) sizeHeap() error {
 	s.deriveHeapFromMemory()
 	if s.Collector == CMS {
@@ -30,6 +32,7 @@ func (s *startup) sizeHeap() error {
 	case s.Collector.FixedGenerations():
 		s.splitYoung()
 	case s.Collector == G1:
+		s.MaxMemory = alignUp(s.MaxMemory, max(s.RegionSize, cardAlignment))
 		s.boundYoungRegions()
 	}
 	return nil
@@ -119,7 +122,7 @@ func (s *startup) chooseAlignment() uint64 {
 		s.SpaceAlignment = pageSize
 		return pageSize
 	case Parallel:
-		s.SpaceAlignment = max(512*kib, s.pageSize())
+		s.SpaceAlignment = byJDK(s.JDK, 64*kib, 8, max(parallelAlignment, s.pageSize()))
 	default:
 		s.SpaceAlignment = 64 * kib
 	}
