@@ -1,5 +1,184 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
 
-func newPlan(Streams) *cobra.Command { return &cobra.Command{Use: "plan", Hidden: true} }
+	"github.com/shirou/gopsutil/v4/mem"
+	"github.com/spf13/cobra"
+
+	"whyoom/internal/model/manifest"
+	"whyoom/internal/model/plan"
+	"whyoom/internal/model/sizing"
+	"whyoom/internal/report"
+)
+
+// A planner holds the flags of `plan`, which beat what its inputs say.
+type planner struct {
+	*inputReader
+	given     plan.Request
+	container string
+}
+
+func newPlan(streams Streams) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "plan [MANIFEST|EVIDENCE...] [-- JVM_FLAGS]",
+		Short: "See how a JVM's areas add up against a memory limit, and get flags that fit",
+		Long: "Works out each area's size as the JVM would, what fails first, which flags do harm, and a set that fits.\n" +
+			"It takes JVM flags, Kubernetes manifests, or the evidence of an incident, and needs no JDK.\n" +
+			"With files, the flags after -- are tried on top of those that the files give.",
+		Example: "  whyoom plan --jdk 21 --memory 2Gi --cpus 2 -- -Xmx1800m\n  whyoom plan deployment.yaml\n  whyoom plan incident/ -- -Xmx3g",
+	}
+	out, p := newOutput(command, streams), &planner{inputReader: newInputReader(command, streams).withEncoding(command)}
+	p.addFlags(command)
+	exitCode := command.Flags().Bool("exit-code", false, "exit with status 3 if a JVM would not start, or would fail before its heap is full")
+	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if strings.Contains(err.Error(), "unknown shorthand flag: 'X'") {
+			return errors.New("put the JVM's flags after --, as in: whyoom plan --memory 2Gi -- -Xmx1g")
+		}
+		return err
+	})
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		paths, flags := splitAtDash(command, args)
+		if err := out.prepare(paths...); err != nil {
+			return err
+		}
+		plans, err := p.plans(paths, javaArguments(flags))
+		if err != nil {
+			return err
+		}
+		if err = out.write(report.Plan(plans[0], plans[1:]...)); err == nil && *exitCode && slices.ContainsFunc(plans, plan.Plan.Alarming) {
+			return exitStatus(statusFailure)
+		}
+		return err
+	}
+	return command
+}
+
+func (p *planner) addFlags(command *cobra.Command) {
+	flags := command.Flags()
+	size := func(name, usage string, into *uint64) {
+		flags.Func(name, usage, func(text string) (err error) {
+			if *into, err = parseSize("--"+name, text); err != nil {
+				return errors.New("write a size such as 512m or 2Gi")
+			}
+			return nil
+		})
+	}
+	flags.Func("jdk", fmt.Sprintf("the JDK's `VERSION`, %d to %d", sizing.OldestJDK, sizing.NewestJDK), func(text string) error {
+		major, _, _ := strings.Cut(strings.TrimPrefix(text, "1."), ".")
+		if p.given.JDK, _ = strconv.Atoi(major); p.given.JDK < sizing.OldestJDK || p.given.JDK > sizing.NewestJDK {
+			return fmt.Errorf("write a version from %d to %d", sizing.OldestJDK, sizing.NewestJDK)
+		}
+		return nil
+	})
+	flags.Func("cpus", "the container's CPUs, as a `NUMBER` such as 2, 1.5 or 500m", func(text string) error {
+		cpus, ok := manifest.Quantity(text)
+		if p.given.CPUs = int(math.Ceil(cpus)); !ok || cpus == 0 {
+			return errors.New("write a number such as 2, 1.5 or 500m")
+		}
+		return nil
+	})
+	size("memory", "the container's limit or the machine's memory, as a `SIZE` such as 512m or 2Gi", &p.given.Memory)
+	size("host-memory", "the `SIZE` of the host's memory, for a JVM that does not see its container", &p.given.HostMemory)
+	size("direct", "the `SIZE` of the direct buffers that the application needs", &p.given.Load.Direct)
+	flags.IntVar(&p.given.Load.Classes, "classes", 0, "the `NUMBER` of classes that the application loads")
+	flags.IntVar(&p.given.Load.Threads, "threads", 0, "the `NUMBER` of threads that the application runs")
+	flags.StringVar(&p.container, "container", "", "plan only for the container or workload of this `NAME` in a manifest")
+	p.given.Env = map[string]string{}
+	flags.Func("env", "set a variable such as JAVA_TOOL_OPTIONS, as `NAME=VALUE`", func(text string) error {
+		name, value, ok := strings.Cut(text, "=")
+		if p.given.Env[name] = value; !ok {
+			return errors.New("write NAME=VALUE")
+		}
+		return nil
+	})
+}
+
+// javaArguments takes a whole command as well as flags, and flags that were quoted as one argument.
+func javaArguments(args []string) []string {
+	if len(args) == 1 {
+		args = sizing.Fields(args[0])
+	}
+	if len(args) > 0 && strings.TrimSuffix(filepath.Base(args[0]), ".exe") == "java" {
+		return args[1:]
+	}
+	return args
+}
+
+func (p *planner) plans(paths, flags []string) (plans []plan.Plan, err error) {
+	requests := []plan.Request{{}}
+	if len(paths) == 0 {
+		requests[0], err = p.here(flags)
+	} else {
+		p.given.Tried = flags
+		requests, err = p.read(paths)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, request := range requests {
+		made, err := p.make(p.overlay(request).Completed())
+		if err != nil {
+			return nil, workError{err}
+		}
+		plans = append(plans, made)
+	}
+	return plans, nil
+}
+
+// here is the JVM that these flags would start from this shell.
+func (p *planner) here(flags []string) (plan.Request, error) {
+	request := plan.Request{Launch: sizing.Launch{Args: flags, Env: map[string]string{}}}
+	for _, name := range sizing.Variables {
+		request.Env[string(name)] = os.Getenv(string(name))
+	}
+	if p.given.Memory == 0 {
+		machine, err := mem.VirtualMemory()
+		if err != nil {
+			return request, fmt.Errorf("give --memory: %w", err)
+		}
+		request.Memory, request.CPUs = machine.Total, runtime.NumCPU()
+		request.Assumed = []string{"The JVM has this machine to itself; --memory and --cpus describe a container."}
+	}
+	return request, nil
+}
+
+func (p *planner) overlay(r plan.Request) plan.Request {
+	given := p.given
+	r.JDK, r.CPUs, r.Memory = cmp.Or(given.JDK, r.JDK), cmp.Or(given.CPUs, r.CPUs), cmp.Or(given.Memory, r.Memory)
+	r.HostMemory, r.Tried = cmp.Or(given.HostMemory, r.HostMemory), given.Tried
+	if given.Load.Classes > 0 {
+		r.Load.Metaspace, r.Load.Code = 0, 0
+	}
+	r.Load = given.Load.Or(r.Load)
+	env := map[string]string{}
+	maps.Copy(env, r.Env)
+	maps.Copy(env, given.Env)
+	r.Env = env
+	return r
+}
+
+// make reads the files of options that the plan turns out to need.
+func (p *planner) make(request plan.Request) (plan.Plan, error) {
+	request.Files = map[string]string{}
+	for {
+		made, err := plan.Make(request)
+		name, missing := errors.AsType[sizing.MissingFile](err)
+		if !missing {
+			return made, err
+		}
+		if request.Files[string(name)], err = p.readOptionsFile(string(name)); err != nil {
+			return made, err
+		}
+	}
+}

@@ -7,54 +7,93 @@ import (
 	"slices"
 	"strings"
 
-	"whyoom/internal/evidence/figures"
+	"whyoom/internal/model/plan"
 	"whyoom/internal/words"
 )
 
-// Outside the heap, a JVM needs about a fifth of a small container, and seldom over 1 GiB.
-func roomOutsideHeap(limit uint64) uint64 { return min(limit/5, 1<<30) }
+const lookOutsideHeap = "Set -XX:MaxDirectMemorySize and -XX:MaxMetaspaceSize, so that either fails with a Java error. " +
+	"If neither does, look at threads and native libraries. A larger -Xmx makes it worse."
 
-// heapLimit returns the largest that the heap may be in a container, and what says so.
-func (s scene) heapLimit(container uint64) (uint64, string) {
-	const percentage = "-XX:MaxRAMPercentage"
-	switch {
-	case s.flags["-Xmx"] != "":
-		return figures.Size(s.flags["-Xmx"]), s.flags.Spell("-Xmx")
-	case s.flags[percentage] != "":
-		return uint64(float64(container) * min(figures.Number(s.flags[percentage]), 100) / 100), s.flags.Spell(percentage)
-	case s.gc != nil && s.gc.MaxHeap > 0:
-		return s.gc.MaxHeap, "a heap of " + words.Bytes(s.gc.MaxHeap)
-	}
-	return 0, ""
-}
-
-// accountFor sets a container's limit against what the JVM is known to use.
+// accountFor sets a container's limit against what the JVM is known, or else likely, to use.
 func (s scene) accountFor(k kill, v Verdict) Verdict {
 	if k.limit == 0 || len(v.Evidence) == 0 {
 		return v
 	}
-	lines := []string{"the container may use " + words.Bytes(k.limit)}
-	heap, setting := s.heapLimit(k.limit)
-	if heap > 0 {
-		lines[0] += ", and the heap " + words.Bytes(heap) + " of that"
+	request := s.planRequest()
+	request.Memory, request.JDK = k.limit, cmp.Or(request.JDK, plan.LikelyJDK(request.Args))
+	request = request.Completed()
+	p, err := plan.Make(request)
+	if err != nil {
+		return v
 	}
-	if heap > 0 && heap+roomOutsideHeap(k.limit) > k.limit {
-		v.Kind, v.Culprit = LimitTooLow, setting+" leaves "+words.Bytes(k.limit-min(heap, k.limit))+" for all that is outside the heap"
-		v.Fix = fmt.Sprintf("Lower the heap to -Xmx%dm, or raise the container's limit to %s.", k.limit*7/10>>20, words.Bytes(heap*10/7))
+	heap := p.Areas[0]
+	setting := heap.SetBy
+	if setting != "" && !slices.Contains(s.flags.Args(), setting) {
+		setting = "a heap of " + words.Bytes(*heap.Limit)
 	}
-	if report := s.nmt.facts; report != nil {
-		used := cmp.Or(k.resident, k.limit)
-		rest := used - min(used, report.TotalCommitted)
-		lines = append(lines, "the JVM accounts for "+words.Bytes(report.TotalCommitted)+": "+strings.Join(largest(report.Committed, 6), ", "),
-			words.Bytes(rest)+" is unexplained")
-		if rest > k.limit/4 && v.Kind == Unexplained {
-			v.Culprit = words.Bytes(rest) + " that the JVM does not track: native libraries, malloc's arenas, or growth since the report"
-			v.Fix = "Look for unclosed Inflaters, Deflaters and other native resources, and try MALLOC_ARENA_MAX=2. A larger -Xmx makes it worse."
-		}
+	lines := []string{"the container may use " + words.Bytes(k.limit) + ", and the heap " + words.Bytes(*heap.Limit) + " of that"}
+	if setting == "" {
+		lines[0] += ", which is the default: the evidence shows no -Xmx"
+	}
+
+	budget, label := p.Budget, "with a full heap, the JVM needs about "
+	tracking, tracked := s.tracking()
+	if tracked {
+		budget, label = tracking.Budget(k.limit), "the JVM accounts for "
+	}
+	used := cmp.Or(k.resident, k.limit)
+	rest := used - min(used, budget.Total)
+	lines = append(lines, label+words.Bytes(budget.Total)+": "+budget.String())
+	if budget.Headroom < 0 {
+		lines = append(lines, "that is "+words.Bytes(uint64(-budget.Headroom))+" over the limit")
+	} else {
+		lines = append(lines, words.Bytes(rest)+" is unexplained")
+	}
+
+	outside := slices.MaxFunc(budget.Parts[1:], func(a, b plan.Part) int { return cmp.Compare(a.Bytes, b.Bytes) })
+	switch {
+	case setting != "" && leavesTooLittle(request):
+		v.Kind, v.Culprit = LimitTooLow, setting+" leaves "+words.Bytes(k.limit-min(*heap.Limit, k.limit))+" for all that is outside the heap"
+		v.Fix = resize(p)
+	case !outside.Estimated && outside.Bytes > max(k.limit/4, rest):
+		v.Culprit = words.Bytes(outside.Bytes) + " of " + outside.Use.Name() + ", outside the heap"
+		v.Fix = "Find why that is so large, or make room for it. " + resize(p)
+	case tracked && rest > k.limit/4:
+		v.Culprit = words.Bytes(rest) + " that the JVM does not track: native libraries, malloc's arenas, or growth since the report"
+		v.Fix = "Look for unclosed Inflaters, Deflaters and other native resources, and try MALLOC_ARENA_MAX=2. A larger -Xmx makes it worse."
+	case setting != "" && rest > k.limit/4:
+		v.Culprit, v.Fix = "something outside the heap, since even a full heap leaves about "+words.Bytes(rest)+" unexplained", lookOutsideHeap
+	case rest > k.limit/4:
+		v.Fix = "If the JVM has a -Xmx that the evidence lacks, check that it fits. Otherwise the heap is not the cause. " + lookOutsideHeap
+	case p.Recommended.MemoryForHeap > 0:
+		v.Fix = resize(p) + " If it is killed again, something outside the heap is growing."
 	}
 	v.Evidence = slices.Insert(v.Evidence, 0, Evidence{"Culprit", []string{v.Culprit}, v.Evidence[0].Source, 0})
 	v.Evidence = append(v.Evidence, Evidence{"Budget", append(lines, s.nativeGrowth()...), cmp.Or(s.nmt.path, s.Texts[0].Path), 0})
+	v.Next = []string{"whyoom", "plan", "--jdk", fmt.Sprint(request.JDK), "--memory", fmt.Sprint(k.limit>>20, "m")}
+	if len(request.Args) > 0 {
+		v.Next = slices.Concat(v.Next, []string{"--"}, request.Args)
+	}
 	return v
+}
+
+// leavesTooLittle reports whether the heap is to blame: with it, not even an application lighter than usual would fit.
+func leavesTooLittle(request plan.Request) bool {
+	usual := plan.UsualLoad(request.Memory)
+	request.Load = plan.Load{Classes: usual.Classes * 3 / 4, Threads: usual.Threads / 2, Direct: usual.Direct / 2}
+	p, err := plan.Make(request)
+	return err == nil && p.Budget.Headroom < 0
+}
+
+func resize(p plan.Plan) string {
+	r := p.Recommended
+	switch {
+	case r.Memory > p.Memory:
+		return "Raise the container's limit to " + words.Bytes(max(r.Memory, r.MemoryForHeap)) + "."
+	case r.MemoryForHeap == 0:
+		return "The heap can stay as it is."
+	}
+	return fmt.Sprintf("Lower the heap to %s, or raise the container's limit to %s.", r.Flags[0], words.Bytes(r.MemoryForHeap))
 }
 
 // nativeGrowth says what grew in a native memory diff.

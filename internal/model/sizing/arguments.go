@@ -1,6 +1,7 @@
 package sizing
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,24 +17,42 @@ func (name MissingFile) Error() string {
 // Parse returns a Launch's options, in the order in which that JDK reads them.
 // Arguments that set no flag, such as system properties, are left out.
 func Parse(launch Launch) (Options, error) {
-	p := parser{Launch: launch}
+	p := parse(launch)
+	return p.options, p.err
+}
+
+// Misplaced returns the options that stand after the main class or the jar, where the JVM does not read them.
+func Misplaced(launch Launch) Options { return parse(launch).misplaced }
+
+const mostOptions, mostFiles = 1000, 50
+
+func parse(launch Launch) *parser {
+	p := &parser{Launch: launch}
 	p.add(ToolOptions, Fields(launch.Env[string(ToolOptions)]))
 	if launch.JDK >= 9 {
 		p.addLauncher(LauncherOptions, Fields(launch.Env[string(LauncherOptions)]))
 	}
 	p.addLauncher(CommandLine, launch.Args)
 	p.add(LastOptions, Fields(launch.Env[string(LastOptions)]))
-	return p.options, p.err
+	if len(p.options) > mostOptions {
+		p.err = fmt.Errorf("there are more than %d JVM options", mostOptions)
+	}
+	return p
 }
 
 type parser struct {
 	Launch
-	options Options
-	err     error
+	options, misplaced Options
+	filesRead          int
+	err                error
 }
 
 func (p *parser) file(name string) string {
 	text, given := p.Files[name]
+	if p.filesRead++; p.filesRead > mostFiles {
+		p.err = fmt.Errorf("the options name more than %d files", mostFiles)
+		return ""
+	}
 	if !given && p.err == nil {
 		p.err = MissingFile(name)
 	}
@@ -43,6 +62,10 @@ func (p *parser) file(name string) string {
 // add takes arguments as the VM does.
 func (p *parser) add(source Source, args []string) {
 	for _, arg := range args {
+		if name, ok := strings.CutPrefix(arg, "-XX:Flags="); ok {
+			p.addSettings(source, p.file(name))
+			continue
+		}
 		inner := []string{arg}
 		if name, ok := strings.CutPrefix(arg, "-XX:VMOptionsFile="); ok && p.JDK >= 9 {
 			inner = Fields(p.file(name))
@@ -53,30 +76,51 @@ func (p *parser) add(source Source, args []string) {
 	}
 }
 
+// addSettings takes a file of flags that lack their -XX:. They are weaker than all others.
+func (p *parser) addSettings(source Source, text string) {
+	var settings Options
+	for _, setting := range argFileFields(text) {
+		settings = append(settings, read("-XX:"+setting, source, p.JDK)...)
+	}
+	p.options = append(settings, p.options...)
+}
+
 // takesValue are the launcher's options whose value is the next argument.
 var takesValue = []string{"-cp", "-classpath", "--class-path", "-p", "--module-path", "--upgrade-module-path", "--add-modules",
 	"--enable-native-access", "--limit-modules", "--add-exports", "--add-opens", "--add-reads", "--patch-module", "--source"}
 
 // addLauncher takes arguments as `java` does: it expands @files, and stops at the program.
 func (p *parser) addLauncher(source Source, args []string) {
-	isValue := false
+	isValue, inProgram := false, false
 	for _, given := range args {
 		expanded := []string{given}
-		if name, ok := strings.CutPrefix(given, "@"); ok && p.JDK >= 9 && name != "" && name[0] != '@' {
+		if name, ok := strings.CutPrefix(given, "@"); ok && !inProgram && p.JDK >= 9 && name != "" && name[0] != '@' {
 			expanded = argFileFields(p.file(name))
 		}
 		for _, arg := range expanded {
 			switch {
+			case inProgram:
+				p.misplaced = append(p.misplaced, read(arg, source, p.JDK)...)
 			case isValue:
 				isValue = false
+			case p.passesForClass(arg):
+				p.options = append(p.options, unknown("Could not find or load main class ", arg, source)...)
 			case !strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "--module="):
-				return
+				inProgram = true
 			default:
 				isValue = slices.Contains(takesValue, arg)
 				p.add(source, []string{arg})
 			}
 		}
 	}
+}
+
+// passesForClass reports whether the launcher takes for the main class what is meant as an option:
+// one with a word processor's dash or none, or an @file before JDK 9.
+func (p *parser) passesForClass(arg string) bool {
+	options := read("-"+strings.TrimLeft(arg, "‐‑‒–—−"), CommandLine, p.JDK)
+	isOption := len(options) > 0 && strings.ContainsAny(arg, "X") && strings.ContainsAny(arg, "0123456789:")
+	return arg != "" && arg[0] != '-' && isOption || strings.HasPrefix(arg, "@") && p.JDK < 9
 }
 
 // Fields splits the value of a variable as the JVM does: at blanks, but not within quotes.

@@ -1,6 +1,7 @@
 package sizing
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -14,43 +15,44 @@ func (s *startup) checkOptions() error {
 	var kept Options
 	for _, option := range s.Options {
 		status, kind := lookUp(option.Name, s.JDK)
-		var err error
-		switch flag := strings.TrimLeft(strings.TrimPrefix(option.Text, "-XX:"), "+-"); {
-		case option.Name == unknownOption:
-			err = refuse("Unrecognized option: "+option.Text, option.Name)
-		case option.short() && kind != switchKind:
-			if err := s.checkValue(option, integerKind); err != nil {
-				return err
-			}
-		case status == Ignored:
-			continue
-		case status == Unrecognized:
-			if _, isNumber := parseSize(option.Value); !isNumber && kind != floatKind {
-				flag, _, _ = strings.Cut(flag, "=") // any text may be a secret
-			}
-			err = refuse("Unrecognized VM option '"+flag+"'", option.Name)
-		case status == Experimental && !kept.Bool("UnlockExperimentalVMOptions", false):
-			err = s.locked(option, "Experimental")
-		case status == Diagnostic && !kept.Bool("UnlockDiagnosticVMOptions", false):
-			err = s.locked(option, "Diagnostic")
-		default:
-			if err := s.checkValue(option, kind); err != nil {
-				return err
-			}
+		if option.short() && kind != switchKind {
+			status, kind = Taken, integerKind // whatever that JDK calls the flag
 		}
-		if err == nil {
-			kept = append(kept, option)
-		} else if !lenient {
+		err := s.recognize(option, status, kept)
+		if status == Ignored || err != nil && lenient {
+			continue
+		}
+		if err = cmp.Or(err, s.checkValue(option, kind)); err != nil {
+			err.(*Refusal).Option = &option
 			return err
 		}
+		kept = append(kept, option)
 	}
 	s.Options = kept
 	return nil
 }
 
+func (s *startup) recognize(option Option, status Status, before Options) error {
+	switch {
+	case option.Name == unknownOption:
+		return refuse(option.Value, option.Name)
+	case status == Unrecognized:
+		flag := option.Name
+		if _, isNumber := parseSize(option.Value); isNumber || option.Shown() == option.Text {
+			flag = strings.TrimLeft(strings.TrimPrefix(option.Text, "-XX:"), "+-")
+		}
+		return refuse("Unrecognized VM option '"+flag+"'", option.Name)
+	case status == Experimental && !before.Bool("UnlockExperimentalVMOptions", false):
+		return s.locked(option, "Experimental")
+	case status == Diagnostic && !before.Bool("UnlockDiagnosticVMOptions", false):
+		return s.locked(option, "Diagnostic")
+	}
+	return nil
+}
+
 func (s *startup) locked(option Option, kind string) error {
 	if s.JDK < 8 {
-		return refuse("VM option '"+strings.TrimLeft(option.Text[len("-XX:"):], "+-")+"'", option.Name)
+		return refuse("VM option '"+strings.TrimLeft(option.Shown()[min(len("-XX:"), len(option.Text)):], "+-")+"'", option.Name)
 	}
 	return refuse("VM option '"+option.Name+"' is "+strings.ToLower(kind)+" and must be enabled via -XX:+Unlock"+kind+"VMOptions.", option.Name)
 }
@@ -60,7 +62,7 @@ func (s *startup) checkValue(option Option, kind byte) error {
 	signed := strings.HasPrefix(option.Text, "-XX:+") || strings.HasPrefix(option.Text, "-XX:-")
 	switch {
 	case kind == switchKind && !signed && !option.short():
-		return refuse("Missing +/- setting for VM option '"+option.Text[len("-XX:"):]+"'", option.Name)
+		return refuse("Missing +/- setting for VM option '"+option.Shown()[len("-XX:"):]+"'", option.Name)
 	case kind != switchKind && kind != 0 && signed:
 		return refuse("Unexpected +/- setting in VM option '"+option.Name+"'", option.Name)
 	case kind == floatKind:
@@ -102,11 +104,11 @@ func (s *startup) boundsOf(name string) (bounds [2]uint64, bounded bool) {
 	since := func(jdk int, low, high uint64) ([2]uint64, bool) { return [2]uint64{low, high}, s.JDK >= jdk }
 	switch name {
 	case "ThreadStackSize":
-		return since(9, 0, mib)
+		return since(OldestJDK, 0, byJDK[uint64](s.JDK, math.MaxInt32, 9, mib))
 	case "ReservedCodeCacheSize":
 		return since(9, pageSize, Unlimited)
 	case "SurvivorRatio":
-		return since(9, 1, math.MaxUint32)
+		return since(OldestJDK, byJDK[uint64](s.JDK, 0, 9, 1), math.MaxUint32)
 	case "MaxRAMFraction", "MinRAMFraction", "InitialRAMFraction":
 		return since(OldestJDK, 1, math.MaxUint32)
 	case "NewRatio", "InitialSurvivorRatio", "MinSurvivorRatio", "ParallelGCThreads":

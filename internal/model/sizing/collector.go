@@ -11,6 +11,24 @@ var collectorFlags = []struct {
 	{"UseParNewGC", ParNew}, {"UseConcMarkSweepGC", CMS}, {"UseG1GC", G1}, {"UseZGC", ZGC}, {"UseShenandoahGC", Shenandoah}, {"UseEpsilonGC", Epsilon},
 }
 
+// CollectorFlags returns the names of the flags that choose a collector.
+func CollectorFlags() (names []string) {
+	for _, flag := range collectorFlags {
+		names = append(names, flag.name)
+	}
+	return names
+}
+
+// Flag returns the name of the flag that chooses the collector, or "".
+func (c Collector) Flag() string {
+	for _, flag := range collectorFlags {
+		if flag.collector == c {
+			return flag.name
+		}
+	}
+	return ""
+}
+
 // ServerMemory is the least memory with which a JVM of two CPUs or more picks another collector than Serial.
 const ServerMemory = 2*gib - 256*mib
 

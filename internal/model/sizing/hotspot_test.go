@@ -16,7 +16,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 0, "the first seed of the flag sets")
-	seeds     = flag.Uint64("seeds", 50, "how many flag sets to try on each JDK")
+	seeds     = flag.Uint64("seeds", 60, "how many flag sets to try on each JDK")
 )
 
 // printed is what a JVM said of itself: its flags, and the figures of Sizes.java.

@@ -4,12 +4,24 @@ import (
 	_ "embed"
 	"slices"
 	"strings"
+	"sync"
 )
 
 //go:generate go run ../../../tools/makeflags
 
 //go:embed flags.txt
 var flagTable string
+
+// flagRows has each flag's kind, a blank, and its statuses.
+var flagRows = sync.OnceValue(func() map[string]string {
+	rows := make(map[string]string, strings.Count(flagTable, "\n"))
+	for line := range strings.Lines(flagTable) {
+		if name, row, _ := strings.Cut(line, " "); name != "#" {
+			rows[name] = row
+		}
+	}
+	return rows
+})
 
 // tabledJDKs are the versions that the table has a status for.
 var tabledJDKs = []int{7, 8, 11, 17, 21, 25}
@@ -52,6 +64,7 @@ var histories = map[string][]change{
 	"UseZGC":                      {{11, Experimental}, {15, Taken}},
 	"ZGenerational":               {{21, Taken}, {24, Ignored}},
 	"UseShenandoahGC":             {{11, Taken}, {12, Experimental}, {15, Taken}},
+	"UseParallelOldGC":            {{6, Taken}, {15, Ignored}, {16, Unrecognized}},
 	"UseEpsilonGC":                {{11, Experimental}},
 	"UseCompactObjectHeaders":     {{24, Experimental}, {25, Taken}},
 	"UseCGroupMemoryLimitForHeap": {{8, Experimental}, {11, Unrecognized}},
@@ -68,11 +81,34 @@ func StatusOf(name string, jdk int) Status {
 	return status
 }
 
+// Meant returns the flag that a name is but for its case and one slip, or "".
+func Meant(name string) (meant string) {
+	for known := range flagRows() {
+		if strings.EqualFold(known, name) {
+			return known
+		} else if len(name) > 5 && oneSlipApart(known, name) {
+			meant = max(meant, known)
+		}
+	}
+	return meant
+}
+
+// oneSlipApart allows for one letter more, less or wrong, or two the wrong way round.
+func oneSlipApart(a, b string) bool {
+	for a != "" && b != "" && a[0]|0x20 == b[0]|0x20 {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1]|0x20 == b[len(b)-1]|0x20 {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return max(len(a), len(b)) <= 1 || len(a) == 2 && b == a[1:]+a[:1]
+}
+
 func lookUp(name string, jdk int) (status Status, kind byte) {
-	_, row, listed := strings.Cut(flagTable, "\n"+name+" ")
-	if !listed || strings.ContainsAny(name, " \n") {
-		if name != "" && strings.Contains(strings.ToLower(flagTable), "\n"+strings.ToLower(name)+" ") {
-			return Unrecognized, 0 // a slip of the shift key is no vendor's flag
+	row, listed := flagRows()[name]
+	if !listed {
+		if Meant(name) != "" {
+			return Unrecognized, 0 // a slip of the finger is no vendor's flag
 		}
 		return Unlisted, 0
 	}

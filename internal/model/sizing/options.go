@@ -84,10 +84,22 @@ func (o Options) Float(name string, fallback float64) float64 {
 
 // Without returns the options but for those that set these flags.
 func (o Options) Without(names ...string) Options {
-	named := func(option Option) bool { return slices.Contains(names, option.Name) }
-	return slices.DeleteFunc(slices.Clone(o), func(option Option) bool {
-		return slices.ContainsFunc(o, func(other Option) bool { return other.Text == option.Text && named(other) })
-	})
+	dropped := map[string]bool{}
+	for _, option := range o {
+		dropped[option.Text] = dropped[option.Text] || slices.Contains(names, option.Name)
+	}
+	return slices.DeleteFunc(slices.Clone(o), func(option Option) bool { return dropped[option.Text] })
+}
+
+// Shown is the option as a report may have it: without a value that is free text, and so may be a secret.
+func (o Option) Shown() string {
+	if _, kind := lookUp(o.Name, NewestJDK); kind == integerKind || kind == floatKind || o.Name == "NativeMemoryTracking" {
+		return o.Text
+	}
+	if name, _, valued := strings.Cut(o.Text, "="); valued {
+		return name + "=..."
+	}
+	return o.Text
 }
 
 // SeesContainer reports whether a JVM sizes itself by its container, and not by the host.
@@ -126,8 +138,14 @@ var shortForms = []shortForm{
 	{"-Xmaxjitcodesize", []string{"ReservedCodeCacheSize"}, "Invalid maximum code cache size"},
 }
 
-// unknownOption is the Name of an Option that the JVM does not know, and that is not of the form -XX.
+// unknownOption is the Name of an argument that stops the JVM, and that is not of the form -XX. Its Value is the JVM's complaint.
 const unknownOption = "?"
+
+func unknown(complaint, text string, source Source) Options {
+	option := Option{Name: unknownOption, Text: text, Source: source}
+	option.Value = complaint + option.Shown()
+	return Options{option}
+}
 
 // read turns one argument into the options that it stands for, if any.
 func read(text string, source Source, jdk int) Options {
@@ -142,6 +160,7 @@ func read(text string, source Source, jdk int) Options {
 			return set(strconv.FormatBool(flag[0] == '+'), flag[1:])
 		}
 		name, value, _ := strings.Cut(flag, "=")
+		name, _, _ = strings.Cut(name, ":") // as in StartFlightRecording:duration=1m
 		return set(value, name)
 	}
 	// The launcher still knows the spellings of JDK 1.1, which lack the X.
@@ -157,11 +176,11 @@ func read(text string, source Source, jdk int) Options {
 			return set(value, form.flags...)
 		}
 		if strings.HasPrefix(strings.ToLower(text), strings.ToLower(form.prefix)) {
-			return set("", unknownOption)
+			return unknown("Unrecognized option: ", text, source)
 		}
 	}
 	if jdk < 9 && (text == "-Xlog" || strings.HasPrefix(text, "-Xlog:")) {
-		return Options{{Name: unknownOption, Text: "-Xlog", Source: source}}
+		return unknown("Unrecognized option: ", "-Xlog", source)
 	}
 	switch text {
 	case "-Xint", "-Xmixed", "-Xcomp":

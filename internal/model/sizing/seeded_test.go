@@ -61,7 +61,7 @@ func seededLaunch(jdk int, seed uint64) sizing.Launch {
 	d.others()
 	d.mistakes()
 
-	launch := sizing.Launch{JDK: jdk, Env: map[string]string{}, Args: []string{"-XX:MaxRAM=" + d.size(64*mib, pick[uint64](d, 2, 32, 200)*gib)}}
+	launch := sizing.Launch{JDK: jdk, Env: map[string]string{}, Args: []string{"-XX:MaxRAM=" + d.size(64*mib, pick[uint64](d, 2, 32, 140)*gib)}}
 	if jdk >= 8 {
 		launch.Args = append(launch.Args, d.number("ActiveProcessorCount", 1, pick(d, 2, 4, 24)))
 	} else {
@@ -135,7 +135,7 @@ func (d *dice) others() {
 
 // mistakes adds flags that some JDKs refuse.
 func (d *dice) mistakes() {
-	d.maybe(15, "-Xss128k", "-Xss2g", "-Xss200k", "-XX:ThreadStackSize=100", "-XX:ThreadStackSize=0", "-XX:ThreadStackSize=2M", "-XX:ThreadStackSize=1k",
+	d.maybe(15, "-Xss128k", "-Xss2g", "-Xss200k", "-XX:ThreadStackSize=100", "-XX:ThreadStackSize=0", "-XX:ThreadStackSize=1025k", "-XX:MaxRAMPrecentage=50", "-XX:ThreadStackSize=1k",
 		"-Xmx1.5g", "-Xmx2Gi", "-Xmx512mb", "-Xmx512", "-Xmx0", "-Xms0", "-Xms512", "-Xmn0", "-xmx1g", "-Xmx=1g", "-XX:MaxPermSize=256m", "-XX:PermSize=64m",
 		"-XX:MaxRAMPercentage=101.0", "-XX:MaxRAMPercentage=75%", "-XX:MaxMetaspaceSize=256", "-XX:maxmetaspacesize=64m", "-XX:MaxDirectMemorySize=0",
 		"-XX:MaxDirectMemorySize=1gb", "-XX:CompressedClassSpaceSize=5g", "-XX:CompressedClassSpaceSize=256", "-XX:ReservedCodeCacheSize=3g",

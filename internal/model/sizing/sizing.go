@@ -136,11 +136,13 @@ type Refusal struct {
 	Message string `json:"message"`
 	// Flags are the names of those to blame, as in Option.Name.
 	Flags []string `json:"flags"`
+	// Option is the one that it stopped at, if it did so while reading them.
+	Option *Option `json:"-"`
 }
 
 func (r *Refusal) Error() string { return "the JVM does not start: " + r.Message }
 
-func refuse(message string, flags ...string) error { return &Refusal{message, flags} }
+func refuse(message string, flags ...string) error { return &Refusal{Message: message, Flags: flags} }
 
 // Size returns the JVM that a Launch gives. The error is a *Refusal if the JVM would not start.
 func Size(launch Launch) (JVM, error) {

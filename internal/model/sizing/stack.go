@@ -18,7 +18,7 @@ func (s *startup) sizeStacks() error {
 			s.MainStack = cmp.Or(size*kib, usual)
 		}
 	}
-	if s.Options.Bytes("ThreadStackSize", 0) >= 2*mib && s.Options.Bytes("ThreadStackSize", 0) == s.MainStack/kib {
+	if s.MainStack >= 2*gib {
 		return refuse("unable to create new native thread", "ThreadStackSize") // JDK 8 counts its bytes in an int
 	}
 	if least := SmallestStack(s.JDK); s.Stack < least {

@@ -1,0 +1,187 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"whyoom/internal/area"
+	"whyoom/internal/model/plan"
+	"whyoom/internal/model/sizing"
+	"whyoom/internal/words"
+)
+
+// Plan shows how a JVM's areas add up. Of the other JVMs in a manifest it shows a line each.
+func Plan(p plan.Plan, others ...plan.Plan) Report {
+	rest := struct {
+		Others []plan.Plan `json:"others"`
+	}{append([]plan.Plan{}, others...)}
+	return Report{[]any{p, rest}, func() Page { return planPage(p, others) }}
+}
+
+func planPage(p plan.Plan, others []plan.Plan) Page {
+	page := Page{Title: p.FailsFirst.Summary, Alarm: p.Alarming(), Blocks: []Block{launchFacts(p)}}
+	add := func(heading string, blocks ...Block) {
+		page.Blocks = append(append(page.Blocks, Heading(heading)), blocks...)
+	}
+	if len(p.Warnings) > 0 {
+		add("Flags to look at", warningFacts(p.Warnings))
+	}
+	if !p.Starts {
+		page.Blocks = append(page.Blocks, Paragraph("The rest is for the JVM without what it refuses."))
+	}
+	add("Areas", areaTable(p))
+	add("Resident memory with a full heap (~ marks an estimate)", budgetPicture(p))
+	if p.Budget.Headroom >= 0 { // otherwise each ends in the same kill
+		add("If one area keeps growing, with the others as above", growthFacts(p))
+	}
+	add("Recommended, in place of the flags above", recommendedFacts(p))
+	if len(others) > 0 {
+		add("Other JVMs (--container NAME shows one in full)", otherPlans(others))
+	}
+	if len(p.Assumed) > 0 {
+		page.Blocks = append(page.Blocks, Facts{fact("Assumed", p.Assumed...)})
+	}
+	return page
+}
+
+func launchFacts(p plan.Plan) Facts {
+	line := fmt.Sprintf("JDK %d with the %s collector, %s, %s of memory", p.JDK, p.Collector, words.Plural(p.CPUs, "CPU"), words.Bytes(p.Memory))
+	if p.Limits[area.Container] == nil {
+		line += " assumed"
+	}
+	if p.Name != "" {
+		line = p.Name + ": " + line
+	}
+	var lines []string
+	for rest := p.Flags; len(rest) > 0; {
+		source, texts := rest[0].Source, []string{}
+		for ; len(rest) > 0 && rest[0].Source == source; rest = rest[1:] {
+			texts = append(texts, rest[0].Text)
+		}
+		if source != sizing.CommandLine {
+			texts = append(texts, " ["+string(source)+"]")
+		}
+		lines = append(lines, strings.Join(texts, " "))
+	}
+	if len(lines) == 0 {
+		lines = []string{"none"}
+	}
+	return Facts{fact("JVM", line), fact("Flags", lines...)}
+}
+
+func warningFacts(warnings []plan.Warning) (facts Facts) {
+	for _, w := range warnings {
+		label, problem := "Warning", w.Problem
+		if w.Rule == plan.RefusedRule {
+			label = "Refused"
+		}
+		if w.Flag != "" {
+			problem = w.Flag + ": " + problem
+		}
+		facts = append(facts, fact(label, problem, w.Fix))
+	}
+	return facts
+}
+
+func areaTable(p plan.Plan) Table {
+	table := Table{Columns: []string{"Area", "Initial", "Limit", "Set by"}, Names: 1}
+	for _, a := range p.Areas {
+		name, initial := area.Get(a.ID).Name, "-"
+		if a.Within != "" {
+			name = margin + name
+		}
+		if a.Initial > 0 {
+			initial = words.Bytes(a.Initial)
+		}
+		table.Rows = append(table.Rows, []string{name, initial, limitText(a.Limit), cmp.Or(a.SetBy, "default") + areaNote(p, a)})
+	}
+	return table
+}
+
+func limitText(limit *uint64) string {
+	if limit == nil {
+		return "none"
+	}
+	return words.Bytes(*limit)
+}
+
+func areaNote(p plan.Plan, a plan.Area) string {
+	switch layout := p.Layout; {
+	case a.ID == area.Heap:
+		notes := map[bool]string{true: "; 4-byte references", false: "; 8-byte references"}[layout.CompressedOops]
+		if layout.CompactHeaders {
+			notes += ", compact headers"
+		}
+		if layout.RegionSize > 0 {
+			notes += ", regions of " + words.Bytes(layout.RegionSize)
+		}
+		return notes
+	case a.ID == area.Survivors && p.Collector.FixedGenerations():
+		return "; each of two"
+	case a.ID == area.Direct && a.SetBy == "":
+		return "; follows the heap"
+	case a.ID == area.Stack:
+		return "; for each thread"
+	}
+	return ""
+}
+
+// budgetPicture lays the parts end to end, each on its own line, with the limit as a line through them all.
+func budgetPicture(p plan.Plan) Table {
+	const width = 44
+	scale := float64(max(p.Memory, p.Budget.Total))
+	cell := func(bytes uint64) int {
+		return int(math.Round(float64(bytes) * width / scale))
+	}
+	limit := cell(p.Memory)
+	bar := func(from, to uint64, mark string) string {
+		cells := slices.Repeat([]string{" "}, width)
+		start := min(cell(from), width-1)
+		copy(cells[start:], slices.Repeat([]string{mark}, max(cell(to)-start, 1)))
+		return strings.Join(slices.Insert(cells, limit, "|"), "")
+	}
+	table := Table{Columns: []string{"Use", "Size", strings.Repeat(" ", limit) + "| " + words.Bytes(p.Memory)}, Names: 1}
+	var sum uint64
+	for _, part := range p.Budget.Parts {
+		table.Rows = append(table.Rows, []string{part.Use.Name(), part.Size(), bar(sum, sum+part.Bytes, map[bool]string{true: "▒", false: "█"}[part.Estimated])})
+		sum += part.Bytes
+	}
+	last := []string{"headroom", "~" + words.Bytes(uint64(p.Budget.Headroom)), bar(sum, p.Memory, "·")}
+	if p.Budget.Headroom < 0 {
+		last = []string{"over the limit", "~" + words.Bytes(uint64(-p.Budget.Headroom)), bar(p.Memory, sum, "!")}
+	}
+	table.Rows = append(table.Rows, last)
+	return table
+}
+
+func growthFacts(p plan.Plan) (facts Facts) {
+	for _, failure := range p.IfItGrows {
+		facts = append(facts, fact(area.Get(failure.Area).Name, failure.Summary))
+	}
+	return facts
+}
+
+func recommendedFacts(p plan.Plan) Facts {
+	r := p.Recommended
+	facts := Facts{command("Flags", r.Flags...)}
+	if r.Memory != p.Memory {
+		facts = append(facts, fact("Limit", "Raise it to "+words.Bytes(r.Memory)+": "+words.Bytes(p.Memory)+" leaves no safe room for a heap."))
+	}
+	facts = append(facts, fact("Headroom", fmt.Sprintf("~%s (%s) with the heap, the classes, the code and the buffers all at their limits",
+		words.Bytes(r.Headroom), words.Percent(r.Headroom, r.Memory))))
+	if r.MemoryForHeap > 0 {
+		facts = append(facts, fact("Or", fmt.Sprintf("Keep the heap of %s, and raise the limit to %s.", words.Bytes(*p.Limits[area.Heap]), words.Bytes(r.MemoryForHeap))))
+	}
+	return facts
+}
+
+func otherPlans(plans []plan.Plan) Table {
+	table := Table{Columns: []string{"Container", "Limit", "Heap", "Warnings", "Outcome"}, Names: 1}
+	for _, p := range plans {
+		table.Rows = append(table.Rows, []string{p.Name, limitText(p.Limits[area.Container]), words.Bytes(*p.Limits[area.Heap]), words.Count(len(p.Warnings)), p.FailsFirst.Summary})
+	}
+	return table
+}
