@@ -24,12 +24,8 @@ type Value struct {
 	Bits uint64
 }
 
-// The tags of some kinds of object.
-const (
-	TagObject = 'L'
-	TagArray  = '['
-	TagString = 's'
-)
+// TagObject is the Tag of an object of no special kind.
+const TagObject = 'L'
 
 // IsObject reports whether the value is a reference, or null.
 func (v Value) IsObject() bool { return primitiveSize(v.Tag) == 0 }
