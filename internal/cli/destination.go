@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,7 +57,10 @@ func writeWhole(name string, write func(io.Writer) error) error {
 		return fmt.Errorf("cannot write %s: %w", name, errors.Unwrap(err))
 	}
 	defer os.Remove(file.Name())
-	if err := errors.Join(write(file), file.Close()); err != nil {
+	if err := cmp.Or(write(file), file.Close()); err != nil {
+		if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == file.Name() {
+			return fmt.Errorf("cannot write %s: %w", name, failed.Err)
+		}
 		return err
 	}
 	return os.Rename(file.Name(), name)

@@ -83,6 +83,9 @@ func TestARedactedDumpIsDiagnosedAlike(t *testing.T) {
 	}
 	r := run(copied)
 	r.mustSay(t, 0, "Java heap exhausted: a leak", "com.example.Quotes.byTicker -> HashMap with 23,501 entries", `"report-writer"`, "a limit of about 15.5 MiB; Java 17")
+	if strings.Contains(r.out, "equals()") {
+		t.Errorf("blank keys count as equal:\n%s", r.out)
+	}
 	run("heap", "query", copied, "SELECT count(*) || ' left' FROM fields WHERE class LIKE 'com.example.%' AND value != 0").mustSay(t, 0, " 0 left")
 }
 

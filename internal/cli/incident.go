@@ -37,6 +37,7 @@ func (r *inputReader) diagnose(paths ...string) (diagnose.Diagnosis, error) {
 	for _, p := range problems {
 		incident.Unreadable = append(incident.Unreadable, diagnose.Input{Path: p.name, Kind: "unknown", Error: p.Error()})
 	}
+	incident.Compare(r.snapshot)
 	return diagnose.Diagnose(incident), nil
 }
 

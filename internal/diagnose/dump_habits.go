@@ -115,7 +115,7 @@ func equalKeys(h *heap.Heap, table heap.Object) (knownHolder, bool) {
 		}
 		class, keys, contents[contentOf(h, key, 2)] = h.ClassOf(key), keys+1, true
 	}
-	if keys < manyEntries || len(contents) > keys*9/10 {
+	if h.Header.Redacted || keys < manyEntries || len(contents) > keys*9/10 {
 		return knownHolder{}, false
 	}
 	return knownHolder{nil, Leak, "keys that are equal in content, but not by equals()",

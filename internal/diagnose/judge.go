@@ -12,6 +12,7 @@ type Incident struct {
 	Dumps      []Dump
 	Texts      []evidence.Text
 	Unreadable []Input
+	Growth     *Growth // set by Compare
 }
 
 // A rule returns its verdict, or false if it does not apply. In each list the
@@ -53,7 +54,7 @@ func Diagnose(incident Incident) Diagnosis {
 
 	result := Diagnosis{Verdict: main.verdict, Findings: findingsOf(main, others), Inputs: inputsOf(incident), Missing: main.missing(main.verdict)}
 	result.Verdict.Evidence = append([]Evidence{}, slices.Concat(main.verdict.Evidence, main.background(main.verdict), othersBeside(main, others))...)
-	return result
+	return incident.Growth.addTo(result, main.dump)
 }
 
 func findingsOf(main judged, others []judged) []Finding {

@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+func TestCtrlCLeavesNoPartOfAFile(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a process cannot send itself Ctrl-C on Windows")
+	}
+	folder := t.TempDir()
+	err := interruptibly(func(ctx context.Context) error {
+		return writeWhole(filepath.Join(folder, "copy.hprof"), func(w io.Writer) error {
+			io.WriteString(w, "the first half")
+			self, _ := os.FindProcess(os.Getpid())
+			if err := self.Signal(os.Interrupt); err != nil {
+				return err
+			}
+			<-ctx.Done()
+			return ctx.Err()
+		})
+	})
+	if left, _ := os.ReadDir(folder); !errors.Is(err, errInterrupted) || len(left) > 0 {
+		t.Errorf("it ends with %v, and leaves %v", err, left)
+	}
+}
