@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"whyoom/internal/intake"
@@ -70,7 +71,9 @@ var errInterrupted = errors.New("interrupted")
 
 // interruptibly lets Ctrl-C cancel the work, so that it can clean up. A second one ends the program at once.
 func interruptibly(work func(context.Context) error) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// Under nohup, or in a script's background, some signals are meant to be ignored.
+	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored)
+	ctx, stop := signal.NotifyContext(context.Background(), append(signals, syscall.SIGTERM)...)
 	defer stop()
 	context.AfterFunc(ctx, stop)
 	err := work(ctx)

@@ -7,19 +7,20 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
 	"testing"
 )
 
-func TestCtrlCLeavesNoPartOfAFile(t *testing.T) {
+func TestASignalLeavesNoPartOfAFile(t *testing.T) {
 	if runtime.GOOS == "windows" {
-		t.Skip("a process cannot send itself Ctrl-C on Windows")
+		t.Skip("a process cannot send itself a signal on Windows")
 	}
 	folder := t.TempDir()
 	err := interruptibly(func(ctx context.Context) error {
 		return writeWhole(filepath.Join(folder, "copy.hprof"), func(w io.Writer) error {
 			io.WriteString(w, "the first half")
 			self, _ := os.FindProcess(os.Getpid())
-			if err := self.Signal(os.Interrupt); err != nil {
+			if err := self.Signal(syscall.SIGTERM); err != nil {
 				return err
 			}
 			<-ctx.Done()
