@@ -2,8 +2,10 @@ package cli
 
 import (
 	"io"
+	"slices"
 
 	"whyoom/internal/diagnose"
+	"whyoom/internal/diff"
 	"whyoom/internal/evidence"
 	"whyoom/internal/explorer"
 	"whyoom/internal/heap"
@@ -44,6 +46,24 @@ func (k *keptDumps) examine(r *inputReader, name string) (facts diagnose.Dump, e
 	return facts, k.heap.Err()
 }
 
+// other returns what reads the earliest dump besides the loaded one, or nil if there is none.
+func (k *keptDumps) other(dumps []diagnose.Dump) func() (*diff.Snapshot, error) {
+	others := slices.DeleteFunc(slices.Clone(dumps), func(d diagnose.Dump) bool { return d.Path == k.name })
+	if len(others) == 0 {
+		return nil
+	}
+	name := slices.MinFunc(others, func(a, b diagnose.Dump) int { return a.Time.Compare(b.Time) }).Path
+	return func() (*diff.Snapshot, error) {
+		h, err := heap.Load(k.byName[name], func(string, int64, int64) {})
+		if err != nil {
+			return nil, problem{name, err}
+		}
+		defer h.Close()
+		snapshot := diff.Take(name, h)
+		return snapshot, h.Err()
+	}
+}
+
 // explore is diagnose that keeps the heap which the verdict is about, until release.
 func (r *inputReader) explore(paths []string) (found explorer.Evidence, release func(), err error) {
 	kept, incident := keptDumps{byName: map[string]*hprof.Dump{}}, &found.Incident
@@ -80,7 +100,9 @@ func (r *inputReader) explore(paths []string) (found explorer.Evidence, release 
 			return found, nil, workError{problem{dump.Path, err}}
 		}
 	}
-	found.Heap = kept.heap
+	if found.Heap = kept.heap; found.Heap != nil {
+		found.Other = kept.other(incident.Dumps)
+	}
 	return found, kept.close, nil
 }
 

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"bytes"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -11,8 +14,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"whyoom/internal/evidence"
 	"whyoom/internal/explorer"
 	"whyoom/internal/report"
+	"whyoom/internal/step"
 )
 
 func newOpen(streams Streams) *cobra.Command {
@@ -20,7 +25,8 @@ func newOpen(streams Streams) *cobra.Command {
 		Use:   "open [PATH...]",
 		Short: "Explore the evidence, or the memory areas, in a browser",
 		Long: "Reads what diagnose reads, and serves the verdict, the heap and the GC log to a browser on this\n" +
-			"machine, until Ctrl-C. With no path it opens the areas, where you can try flags and play a recording.",
+			"machine, until Ctrl-C. With no path it opens the areas, where you can try flags on plan and\n" +
+			"simulate. It also plays a recording that step saved.",
 		Example: "  whyoom open heap.hprof gc.log\n  whyoom open heap.hprof --port 8080 --no-browser\n  whyoom open",
 	}
 	reader, out := newInputReader(command, streams).withEncoding(command), &output{Streams: streams}
@@ -51,13 +57,16 @@ func (r *inputReader) serve(paths []string, port uint16, showValues, launch bool
 		return workError{fmt.Errorf("%w; choose another with --port", err)}
 	}
 	defer server.Close()
-	var evidence explorer.Evidence
-	if len(paths) > 0 {
-		if evidence, _, err = r.explore(paths); err != nil {
-			return err
-		}
+	var found explorer.Evidence
+	if len(paths) == 1 && isRecording(paths[0]) {
+		found.Recording, err = loadRecording(paths[0])
+	} else if len(paths) > 0 {
+		found, _, err = r.explore(paths)
 	}
-	views := explorer.New(evidence, showValues)
+	if err != nil {
+		return err
+	}
+	views := explorer.New(found, showValues)
 
 	interrupted := make(chan os.Signal, 1)
 	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM)
@@ -76,6 +85,28 @@ func (r *inputReader) serve(paths []string, port uint16, showValues, launch bool
 	case err := <-ended:
 		return workError{err}
 	}
+}
+
+// isRecording looks at the start of a file. It leaves a pipe alone, which could not be read again.
+func isRecording(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(evidence.Decoded(file, nil), 200))
+	return bytes.Contains(start, []byte(`"`+step.Format+`"`))
+}
+
+func loadRecording(path string) (*step.Recording, error) {
+	recording, err := new(stepper).recording(context.Background(), []string{path}, nil)
+	if err != nil {
+		return nil, workError{err}
+	}
+	return recording, nil
 }
 
 // openBrowser may fail unseen, since the link is printed anyway.

@@ -1,29 +1,48 @@
 package diagnose
 
 import (
+	"slices"
+
 	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/gclog"
 )
 
-// A Focus is the evidence of the process that the verdict is about, for those who want to look at it.
+// A Focus is the dump and the GC log to look at: those of the process that the
+// verdict is about or, where it has none, those of another.
 type Focus struct {
-	Dump     *Dump          // nil if it has none
-	GC       *gclog.Summary // nil if it has no GC log
+	Dump   *Dump
+	GC     *gclog.Summary
+	GCLogs []gclog.Log // that GC sums up
+	// OthersDump and OthersGC say that they are another process's.
+	OthersDump, OthersGC bool
+	// Failed says that an error or a dump shows the GC log's process to have failed, and FailedAt when.
+	Failed   bool
 	FailedAt figures.Moment // zero if unknown
 }
 
 // FocusOf takes an incident that Diagnose would.
-func FocusOf(incident Incident) Focus {
-	var main judged
-	for i, p := range byProcess(incident) {
+func FocusOf(incident Incident) (focus Focus) {
+	var ranked []judged
+	for _, p := range byProcess(incident) {
 		s := newScene(p)
-		if j := (judged{s, decide(sceneRules, s)}); i == 0 || j.outranks(main) {
-			main = j
+		if j := (judged{s, s.withNearestLimit(decide(sceneRules, s))}); len(ranked) > 0 && j.outranks(ranked[0]) {
+			ranked = slices.Insert(ranked, 0, j)
+		} else {
+			ranked = append(ranked, j)
 		}
 	}
-	focus := Focus{Dump: main.dump, FailedAt: main.failedAt()}
-	if main.gc != nil {
-		focus.GC = &main.gc.Summary
+	if i := slices.IndexFunc(ranked, func(j judged) bool { return j.dump != nil }); i >= 0 {
+		focus.Dump, focus.OthersDump = ranked[i].dump, i > 0
+	}
+	if i := slices.IndexFunc(ranked, func(j judged) bool { return j.gc != nil }); i >= 0 {
+		j := ranked[i]
+		focus.GC, focus.OthersGC = &j.gc.Summary, i > 0
+		focus.Failed, focus.FailedAt = j.logged != nil || j.dump != nil && j.dump.failed(), j.failedAt()
+		for _, text := range j.Texts {
+			if text.GC != nil {
+				focus.GCLogs = append(focus.GCLogs, *text.GC)
+			}
+		}
 	}
 	return focus
 }

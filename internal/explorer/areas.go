@@ -10,21 +10,13 @@ type areaEntry struct {
 	ID      area.ID     `json:"id"`
 	Name    string      `json:"name"`
 	Within  area.ID     `json:"within,omitempty"`
+	JDKs    area.JDKs   `json:"jdks"`
 	Summary string      `json:"summary"`
 	Page    report.Page `json:"page"`
 }
 
-// areas are those of the dump's JDK, or else of all.
-func (e *Explorer) areas(request) (any, error) {
-	jdk := 0
-	if e.Focus.Dump != nil {
-		jdk = e.Focus.Dump.JDK
-	}
-	var entries []areaEntry
-	for _, a := range area.All() {
-		if a.JDKs.Has(jdk) || e.Diagnosis.Verdict.Area == a.ID {
-			entries = append(entries, areaEntry{a.ID, a.Name, a.Within, a.Summary, report.Area(a, nil, jdk).Page()})
-		}
-	}
-	return map[string]any{"areas": entries}, nil
+func areas(request) (any, error) {
+	return map[string]any{"areas": each(area.All(), func(a area.Area) areaEntry {
+		return areaEntry{a.ID, a.Name, a.Within, a.JDKs, a.Summary, report.Area(a, nil, 0).Page()}
+	})}, nil
 }

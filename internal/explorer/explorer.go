@@ -14,18 +14,26 @@ import (
 	"sync/atomic"
 
 	"whyoom/internal/diagnose"
+	"whyoom/internal/diff"
 	"whyoom/internal/heap"
 	"whyoom/internal/mem"
+	"whyoom/internal/model/plan"
+	"whyoom/internal/query"
+	"whyoom/internal/step"
 	"whyoom/internal/survey"
 )
 
-// Evidence is what there is to explore. With none, the page has only the areas.
+// Evidence is what there is to explore. With none, the page has only the areas and their model.
 type Evidence struct {
 	Incident  diagnose.Incident
 	Diagnosis *diagnose.Diagnosis
 	Focus     diagnose.Focus
 	// Heap is that of the Focus's dump.
 	Heap *heap.Heap
+	// Other reads another dump of the incident's, to compare the Heap with. It is nil if there is none.
+	Other func() (*diff.Snapshot, error)
+	// Recording is one of step's, to be played.
+	Recording *step.Recording
 }
 
 // An Explorer answers the page's questions. It is safe for concurrent use.
@@ -33,6 +41,9 @@ type Explorer struct {
 	Evidence
 	showValues bool
 	index      *survey.Index
+	tables     *query.DB
+	jvm        func() plan.Request
+	player     atomic.Pointer[player]
 	questions  map[string]question
 
 	remembered sync.Map // key -> func() ([]byte, error)
@@ -45,6 +56,8 @@ type question struct {
 	answer func(request) (any, error)
 	// remembered is for the few answers that take a pass over the heap, or are long.
 	remembered bool
+	// live is for those that a saved report cannot answer.
+	live bool
 }
 
 // A request is one asking of a question.
@@ -58,15 +71,31 @@ type request struct {
 // New returns an Explorer that has done no work yet. showValues puts the text of strings in lists, and in a saved report.
 func New(evidence Evidence, showValues bool) *Explorer {
 	e := &Explorer{Evidence: evidence, showValues: showValues, questions: map[string]question{}}
-	e.remember("areas", e.areas)
+	e.remember("areas", areas)
+	e.addModelQuestions()
+	e.addStepQuestions()
 	if e.Diagnosis != nil {
 		e.addIncidentQuestions()
 	}
 	if e.Heap != nil {
-		e.index = survey.NewIndex(e.Heap)
+		e.index, e.tables = survey.NewIndex(e.Heap), query.New(e.Heap)
 		e.addHeapQuestions()
+		e.addSavingQuestions()
+		e.addQueryQuestions()
 	}
 	return e
+}
+
+func (e *Explorer) add(name string, answer func(request) (any, error)) {
+	e.questions[name] = question{answer: answer}
+}
+
+func (e *Explorer) remember(name string, answer func(request) (any, error)) {
+	e.questions[name] = question{answer: answer, remembered: true}
+}
+
+func (e *Explorer) addLive(name string, answer func(request) (any, error)) {
+	e.questions[name] = question{answer: answer, live: true}
 }
 
 // Close waits for the work under way, after which the Heap may be closed.

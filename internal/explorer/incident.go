@@ -8,7 +8,6 @@ import (
 	"whyoom/internal/area"
 	"whyoom/internal/diagnose"
 	"whyoom/internal/evidence"
-	"whyoom/internal/evidence/gclog"
 	"whyoom/internal/holder"
 	"whyoom/internal/report"
 	"whyoom/internal/trail"
@@ -28,12 +27,14 @@ type incident struct {
 }
 
 type dumpFacts struct {
-	File    string          `json:"file"`
-	Version string          `json:"version,omitempty"`
-	Objects int             `json:"objects"`
-	Live    uint64          `json:"live"`
-	Limit   uint64          `json:"limit,omitempty"`
-	Holders []holder.Holder `json:"holders"`
+	File         string          `json:"file"`
+	OtherProcess bool            `json:"other_process"`
+	Version      string          `json:"version,omitempty"`
+	JDK          int             `json:"jdk"`
+	Objects      int             `json:"objects"`
+	Live         uint64          `json:"live"`
+	Limit        uint64          `json:"limit,omitempty"`
+	Holders      []holder.Holder `json:"holders"`
 	// Pin is what keeps a class loader alive that should be gone.
 	Pin    trail.Trail `json:"pin,omitempty"`
 	Damage []string    `json:"damage,omitempty"`
@@ -46,15 +47,17 @@ func (e *Explorer) addIncidentQuestions() {
 	if len(e.Incident.Texts) > 0 {
 		e.remember("evidence", func(request) (any, error) { return e.textFacts(), nil })
 	}
-	if gc := e.Focus.GC; gc != nil {
-		e.remember("gc", func(request) (any, error) {
-			return struct {
-				File     string         `json:"file"`
-				Summary  gclog.Summary  `json:"summary"`
-				Timeline gclog.Timeline `json:"timeline"`
-			}{filepath.Base(gc.DistressRun.Path), *gc, gc.Timeline(timelinePoints, e.Focus.FailedAt)}, nil
-		})
+	if e.Focus.GC != nil {
+		e.remember("gc", e.timeline)
 	}
+}
+
+func (e *Explorer) timeline(request) (any, error) {
+	gc := e.Focus.GC
+	return map[string]any{
+		"file": filepath.Base(gc.DistressRun.Path), "other_process": e.Focus.OthersGC, "failed": e.Focus.Failed,
+		"summary": gc, "timeline": gc.Timeline(timelinePoints, e.Focus.FailedAt),
+	}, nil
 }
 
 func (e *Explorer) incident() incident {
@@ -65,7 +68,7 @@ func (e *Explorer) incident() incident {
 	}
 	if d := e.Focus.Dump; d != nil {
 		result.Dump = &dumpFacts{
-			File: filepath.Base(d.Path), Version: d.Version, Objects: d.Objects, Live: d.Live, Limit: d.Limit,
+			File: filepath.Base(d.Path), OtherProcess: e.Focus.OthersDump, Version: d.Version, JDK: d.JDK, Objects: d.Objects, Live: d.Live, Limit: d.Limit,
 			Holders: append([]holder.Holder{}, d.Holders...), Pin: d.Family.Pin, Damage: d.Condition.Lines(),
 		}
 		if len(d.Stopped.Pin) > 0 {

@@ -30,15 +30,18 @@ const savedFormat = 1
 
 // A start is what the page has before it asks anything.
 type start struct {
-	Format    int                     `json:"format"`
-	Saved     bool                    `json:"saved"`
+	Format int  `json:"format"`
+	Saved  bool `json:"saved"`
+	// Recording says that one was given, so that it comes first.
+	Recording bool                    `json:"recording"`
 	Values    bool                    `json:"values"`
 	Questions []string                `json:"questions"`
 	Answers   map[key]json.RawMessage `json:"answers"`
 }
 
 func (e *Explorer) start(saved bool) start {
-	return start{savedFormat, saved, e.showValues, slices.Sorted(maps.Keys(e.questions)), map[key]json.RawMessage{}}
+	questions := slices.DeleteFunc(slices.Sorted(maps.Keys(e.questions)), func(name string) bool { return saved && e.questions[name].live })
+	return start{savedFormat, saved, e.Recording != nil, e.showValues, questions, map[key]json.RawMessage{}}
 }
 
 // policy lets the page run its own script and style, and load nothing but its server's answers.

@@ -19,14 +19,15 @@ const (
 	detailShare = 40_000
 )
 
-// overviews are the answers that a saved report has in any case, and the bytes that each may take.
+// overviews are the answers that a saved report has in any case, and the bytes that each may take. The slowest come first.
 var overviews = []struct {
 	key
 	share int
 }{
-	{"histogram?by=class", 200_000}, {"histogram?by=package", 40_000}, {"histogram?by=loader", 20_000},
+	{"histogram?by=class", 200_000}, {"waste", 80_000}, {"diff", 80_000},
 	{"treemap", 250_000}, {"threads", 50_000}, {"loaders", 50_000}, {"top", detailShare},
 	{"incident", 200_000}, {"areas", 60_000}, {"evidence", 80_000}, {"gc", 160_000},
+	{"histogram?by=package", 40_000}, {"histogram?by=loader", 20_000},
 }
 
 // A saver gathers the answers that the readers of a report are likeliest to want, until it is full.

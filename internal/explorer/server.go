@@ -77,8 +77,14 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "Open the link that 'whyoom open' printed. Each run has its own.", http.StatusForbidden)
 	case path == "":
 		s.servePage(w, r)
+	case path == "rows.csv" || path == "rows.json":
+		s.serveRows(w, r, path)
+	case path == "api/recording" && r.Method == http.MethodPost:
+		answer, err := s.explorer.takeRecording(r.Body)
+		reply(w, answer, err)
 	case asks:
-		s.serveAnswer(w, r, question)
+		answer, err := s.explorer.ask(r.Context(), key(strings.TrimSuffix(question+"?"+r.URL.Query().Encode(), "?")))
+		reply(w, answer, err)
 	default:
 		http.NotFound(w, r)
 	}
@@ -107,8 +113,16 @@ func (s *Server) servePage(w http.ResponseWriter, r *http.Request) {
 	w.Write(page)
 }
 
-func (s *Server) serveAnswer(w http.ResponseWriter, r *http.Request, question string) {
-	answer, err := s.explorer.ask(r.Context(), key(strings.TrimSuffix(question+"?"+r.URL.Query().Encode(), "?")))
+// serveRows streams a query's whole result as a file.
+func (s *Server) serveRows(w http.ResponseWriter, r *http.Request, name string) {
+	w.Header().Set("Content-Disposition", "attachment; filename="+name)
+	w.Header().Set("Content-Type", "application/octet-stream")
+	if err := s.explorer.writeRows(r.Context(), w, r.URL.Query().Get("sql"), name == "rows.csv"); err != nil {
+		panic(http.ErrAbortHandler) // so that a part is not saved as the whole
+	}
+}
+
+func reply(w http.ResponseWriter, answer []byte, err error) {
 	switch {
 	case errors.Is(err, errNoQuestion):
 		http.Error(w, err.Error(), http.StatusNotFound)

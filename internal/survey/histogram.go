@@ -74,28 +74,72 @@ func (r HistogramRow) Name() string { return cmp.Or(r.Class, r.Package, r.Loader
 
 // NewHistogram counts the heap by group.
 func NewHistogram(h *heap.Heap, query HistogramQuery, options Options) Histogram {
-	rows, rowOf := histogramRows(h, query.By)
-	result := Histogram{By: query.By}
-	groupsOf := make([][]graph.Group, len(h.Kinds()))
-	for k, kind := range h.Kinds()[1:] {
-		if groupsOf[k+1] = []graph.Group{rowOf[kind.Class]}; kind.Mirror != nil {
-			groupsOf[k+1] = append(groupsOf[k+1], rowOf[kind.Mirror])
+	rows, bytes := countGroups(h, query.By)
+	return chooseRows(rows[0], bytes, query, options)
+}
+
+// Histograms returns a whole histogram for each grouping, in little more than the time of one.
+func Histograms(h *heap.Heap) map[Grouping]Histogram {
+	groupings, all := []Grouping{ByClass, ByPackage, ByLoader}, map[Grouping]Histogram{}
+	rows, bytes := countGroups(h, groupings...)
+	for i, by := range groupings {
+		all[by] = chooseRows(rows[i], bytes, HistogramQuery{By: by, Sort: ByShallow}, Options{})
+	}
+	return all
+}
+
+// countGroups returns the rows of each grouping, and the bytes of the heap.
+func countGroups(h *heap.Heap, groupings ...Grouping) (rows [][]HistogramRow, bytes uint64) {
+	var all []*HistogramRow // by group
+	// A kind is counted in its class's group. A class object also belongs to the group of the class that it stands for.
+	countedIn, groupsOf := make([][]graph.Group, len(h.Kinds())), make([][]graph.Group, len(h.Kinds()))
+	for _, by := range groupings {
+		some, rowOf := histogramRows(h, by)
+		first := graph.Group(len(all))
+		for k, kind := range h.Kinds()[1:] {
+			countedIn[k+1] = append(countedIn[k+1], first+rowOf[kind.Class])
+			if groupsOf[k+1] = append(groupsOf[k+1], first+rowOf[kind.Class]); kind.Mirror != nil {
+				groupsOf[k+1] = append(groupsOf[k+1], first+rowOf[kind.Mirror])
+			}
 		}
+		for i := range some {
+			all = append(all, &some[i])
+		}
+		rows = append(rows, some)
 	}
 	var census []int
 	var retained []uint64
-	parallel.Do(func() { retained = h.Graph.RetainedByGroup(len(rows), groupsOf) }, func() { census = h.Graph.ReachableCensus() })
+	parallel.Do(func() { retained = h.Graph.RetainedByGroup(len(all), groupsOf) }, func() { census = liveCensus(h) })
 	for k, count := range census {
 		if count == 0 {
 			continue
 		}
-		row, bytes := &rows[groupsOf[k][0]], uint64(count)*h.Graph.Kinds[k].Size
-		row.Objects, row.Shallow, result.Bytes = row.Objects+count, row.Shallow+bytes, result.Bytes+bytes
+		size := uint64(count) * h.Graph.Kinds[k].Size
+		bytes += size
+		for _, group := range countedIn[k] {
+			all[group].Objects, all[group].Shallow = all[group].Objects+count, all[group].Shallow+size
+		}
 		for _, group := range groupsOf[k] {
-			rows[group].reachable, rows[group].Retained = true, retained[group]
+			all[group].reachable, all[group].Retained = true, retained[group]
 		}
 	}
+	return rows, bytes
+}
 
+// liveCensus counts the reachable objects by kind. A tree that is there already spares it a search.
+func liveCensus(h *heap.Heap) []int {
+	if !h.HasTree() {
+		return h.Graph.ReachableCensus()
+	}
+	census, tree := make([]int, len(h.Kinds())), h.Tree()
+	for p := graph.Top + 1; int(p) < tree.Len(); p++ {
+		census[tree.Kind(p)]++
+	}
+	return census
+}
+
+func chooseRows(rows []HistogramRow, bytes uint64, query HistogramQuery, options Options) Histogram {
+	result := Histogram{By: query.By, Bytes: bytes}
 	rows = slices.DeleteFunc(rows, func(r HistogramRow) bool {
 		return !r.reachable || !strings.Contains(strings.ToLower(r.Name()), strings.ToLower(query.Match))
 	})

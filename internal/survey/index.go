@@ -19,9 +19,6 @@ type Index struct {
 	tree      *graph.Tree
 	directory *heap.Directory
 
-	positions func() []graph.Pos
-	branches  func() *graph.Branches
-	backlinks func() *graph.Backlinks
 	ways      func() *graph.Ways
 	giants    func() map[heap.Object]*giant
 	threads   func() []*heap.Thread
@@ -31,8 +28,7 @@ type Index struct {
 // NewIndex does no work yet.
 func NewIndex(h *heap.Heap) *Index {
 	x := &Index{heap: h, tree: h.Tree(), directory: h.NewDirectory()}
-	x.positions, x.branches = sync.OnceValue(x.tree.PositionTable), sync.OnceValue(x.tree.Branches)
-	x.backlinks, x.ways = sync.OnceValue(h.Graph.Backlinks), sync.OnceValue(h.Graph.Ways)
+	x.ways = sync.OnceValue(h.Graph.Ways)
 	x.giants, x.instances = sync.OnceValue(x.findGiants), sync.OnceValue(x.findInstances)
 	x.threads = sync.OnceValue(func() []*heap.Thread { return sortedThreads(h, x.position) })
 	return x
@@ -41,8 +37,8 @@ func NewIndex(h *heap.Heap) *Index {
 // Preparations make the tables ahead of the questions, those first that most questions need.
 func (x *Index) Preparations() []func() {
 	return []func(){
-		func() { x.positions() }, func() { x.giants() }, func() { x.branches() },
-		x.directory.Prepare, func() { x.ways() }, func() { x.backlinks() }, func() { x.instances() },
+		func() { x.heap.Positions() }, func() { x.giants() }, func() { x.heap.Branches() },
+		x.directory.Prepare, func() { x.ways() }, func() { x.heap.Backlinks() }, func() { x.instances() },
 	}
 }
 
@@ -54,7 +50,7 @@ func within[T any](list []T, w Window) []T {
 	return list[:min(w.Count, len(list))]
 }
 
-func (x *Index) position(o heap.Object) graph.Pos { return x.positions()[o] }
+func (x *Index) position(o heap.Object) graph.Pos { return x.heap.Positions()[o] }
 
 func (x *Index) find(address heap.Address) (heap.Object, error) {
 	o := x.directory.Find(address)
@@ -115,7 +111,7 @@ func (x *Index) subject(o heap.Object) trail.Subject {
 func (x *Index) sized(o heap.Object, showValues bool) Sized {
 	s := withSizes(x.heap, x.subject(o), x.position(o), showValues)
 	if showValues {
-		s.Value = x.simpleValue(o)
+		s.Value = glance(x.heap, o)
 	}
 	return s
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"whyoom/internal/heap"
 	"whyoom/internal/hprof"
@@ -45,34 +44,12 @@ func (x *Index) field(v heap.Value, options Options) Field {
 	if v.Target != heap.None {
 		field.Target = new(x.sized(v.Target, options.ShowValues))
 	}
-	switch {
-	case v.Type != hprof.Object && !options.ShowValues:
+	if v.Type == hprof.Object || options.ShowValues {
+		field.Literal = literal(v)
+	} else {
 		field.Value = nil
-	case v.Type == hprof.Char:
-		field.Literal = strconv.QuoteRune(rune(v.Bits))
-	case field.Value == nil:
-		field.Literal = "null"
-	default:
-		field.Literal = fmt.Sprint(field.Value)
 	}
 	return field
-}
-
-var boxes = []string{"Boolean", "Byte", "Character", "Double", "Float", "Integer", "Long", "Short"}
-
-// simpleValue writes what a boxed primitive or an enum's constant stands for, and is empty for other objects.
-func (x *Index) simpleValue(o heap.Object) string {
-	class := x.heap.ClassOf(o)
-	if name, ok := strings.CutPrefix(class.Name, "java.lang."); ok && slices.Contains(boxes, name) {
-		if v := x.heap.Fields(o).Get("value"); v.Type != 0 {
-			return fmt.Sprint(plain(v))
-		}
-	}
-	if class.Extends("java.lang.Enum") {
-		name, _ := x.heap.Text(x.heap.Follow(o, "name"), previewLength)
-		return name
-	}
-	return ""
 }
 
 // Elements are a part of an array. Nulls are left out.
@@ -129,7 +106,7 @@ func (x *Index) Referrers(address heap.Address, w Window) (Referrers, error) {
 	if err != nil {
 		return Referrers{}, err
 	}
-	sources := x.backlinks().Of(o)
+	sources := x.heap.Backlinks().Of(o)
 	result := Referrers{Referrers: []Referrer{}, Total: len(sources)}
 	for _, source := range within(sources, w) {
 		step := trail.StepBy(x.reference(source, o), trail.Subject{})

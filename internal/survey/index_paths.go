@@ -45,7 +45,7 @@ func (x *Index) waysTo(target heap.Object) []graph.Way {
 	const mostReferrers, mostOfAClass = 2000, 3
 	shortest := x.ways().To(target)
 	ways, ofKind := []graph.Way{shortest}, map[graph.Kind]int{}
-	referrers := x.backlinks().Of(target)
+	referrers := x.heap.Backlinks().Of(target)
 	for i := 0; i < len(referrers); i += 1 + len(referrers)/mostReferrers {
 		kind := x.heap.Graph.Kind(referrers[i])
 		if x.position(referrers[i]) == graph.Top || ofKind[kind] == mostOfAClass {

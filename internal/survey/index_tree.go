@@ -33,11 +33,11 @@ func (x *Index) Level(address *heap.Address, w Window, options Options) (Level, 
 		}
 		level.Parent = new(x.sized(parent, options.ShowValues))
 	}
-	children := x.branches().Of(x.position(parent))
+	children := x.heap.Branches().Of(x.position(parent))
 	level.Total = len(children)
 	for _, child := range within(children, w) {
 		row := x.sized(x.tree.Node(child), options.ShowValues)
-		level.Objects = append(level.Objects, Branch{Dominated{row, directReference(x.heap, parent, row.Subject)}, len(x.branches().Of(child))})
+		level.Objects = append(level.Objects, Branch{Dominated{row, directReference(x.heap, parent, row.Subject)}, len(x.heap.Branches().Of(child))})
 	}
 	return level, nil
 }

@@ -39,7 +39,7 @@ type Sized struct {
 	Shallow  uint64  `json:"shallow"`
 	Retained uint64  `json:"retained"`
 	Text     *string `json:"text,omitempty"` // of a string, where values are shown
-	// Value is a boxed primitive's, or an enum constant's name. Only an Index gives it.
+	// Value is a boxed primitive's, an enum constant's name, or a glance at an application's object. Only an Index gives it.
 	Value string `json:"value,omitempty"`
 }
 

@@ -7,7 +7,7 @@ import { Icon } from "./parts/Icon";
 import { Heading } from "./parts/Layout";
 import { go, href, type Route, useRoute } from "./router";
 import { toggleTheme } from "./theme";
-import { type View, views } from "./views";
+import { firstView, type View, views } from "./views";
 
 const menu = views.filter((view) => view.menu);
 const sections = [...new Set(menu.map((view) => view.menu?.[0]))];
@@ -103,10 +103,13 @@ function Body({ view, route }: { view: View | undefined; route: Route }) {
   const [failure, retry] = useErrorBoundary();
   if (failure) return <Problem message={`This view could not be drawn: ${failure}`} retry={retry} />;
   if (!view) return <Heading title="There is no such view" about="The link may have been made for other evidence." />;
-  const damage = view.menu?.[0] !== "Incident" && view.menu?.[0] !== "The JVM" && incident?.dump?.damage;
+  const dump = !view.menu || view.menu[0] === "Heap" ? incident?.dump : undefined;
   return (
     <>
-      {damage && <p class="callout warning">The dump is damaged. {damage.at(-1)}</p>}
+      {dump?.other_process && (
+        <p class="callout warning">{dump.file} seems to be from another process than the verdict is about.</p>
+      )}
+      {dump?.damage && <p class="callout warning">The dump is damaged. {dump.damage.at(-1)}</p>}
       <view.Body {...route} />
     </>
   );
@@ -114,7 +117,7 @@ function Body({ view, route }: { view: View | undefined; route: Route }) {
 
 export function Shell() {
   const route = useRoute();
-  const view = route.view ? views.find(({ id }) => id === route.view) : views[0];
+  const view = route.view ? views.find(({ id }) => id === route.view) : firstView;
   const help = useRef<HTMLDialogElement>(null);
   const showKeys = () => help.current?.showModal();
   const turn = (by: number) => go(href(menu.at((menu.findIndex(({ id }) => id === view?.id) + by) % menu.length)?.id ?? ""));

@@ -6,6 +6,7 @@ import type { Answer, Question } from "./types/answers";
 
 interface Start {
   saved: boolean;
+  recording: boolean;
   values: boolean;
   questions: Question[];
   answers: Record<string, unknown>;
@@ -15,6 +16,7 @@ const start: Start = JSON.parse(document.getElementById("start")?.textContent ??
 const known = new Map(Object.entries(start.answers));
 
 export const saved = start.saved;
+export const givenRecording = start.recording;
 export const valuesHidden = start.saved && !start.values;
 /** The length of a list that the server gives at once. */
 export const pageRows = 100;

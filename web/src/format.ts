@@ -44,7 +44,7 @@ export function shortClass(name: string): string {
 
 /** Drops the package from a line of a stack trace. */
 export function shortFrame(frame: string): string {
-  const method = frame.lastIndexOf(".", frame.indexOf("("));
+  const method = frame.lastIndexOf(".", frame.lastIndexOf("("));
   return shortClass(frame.slice(0, method)) + frame.slice(method);
 }
 

@@ -41,3 +41,14 @@ export function useSeconds(): number {
   }, []);
   return seconds;
 }
+
+/** Follows a value once it has stopped changing, so that not every letter typed is a question. */
+export function useSettled<T>(value: T): T {
+  const text = JSON.stringify(value);
+  const [settled, setSettled] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(text), 60);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return JSON.parse(settled);
+}

@@ -23,8 +23,16 @@ export function href(view: string, args: Arguments = {}): string {
   return `#/${withArguments(view, args)}`;
 }
 
+// Browsers refuse many changes of the URL in a row, as a slider makes them. So this may be a little ahead of it.
+let fragment = location.hash;
+let waiting: number | undefined;
+
+function record(): void {
+  if (location.hash !== fragment) history.replaceState(history.state, "", fragment);
+}
+
 export function current(): Route {
-  const [, view = "", query] = /^#\/?([^?]*)\??(.*)$/s.exec(location.hash) ?? [];
+  const [, view = "", query] = /^#\/?([^?]*)\??(.*)$/s.exec(fragment) ?? [];
   return { view, args: Object.fromEntries(new URLSearchParams(query)) };
 }
 
@@ -35,6 +43,7 @@ export function here(changes: Arguments): string {
 }
 
 export function go(link: string): void {
+  record();
   location.hash = link;
 }
 
@@ -42,7 +51,14 @@ let changed = () => {};
 
 /** Changes arguments with no new entry in the history, as typing should. */
 export function adjust(changes: Arguments): void {
-  history.replaceState(history.state, "", here(changes));
+  fragment = here(changes);
+  if (waiting === undefined) {
+    record();
+    waiting = setTimeout(() => {
+      waiting = undefined;
+      record();
+    }, 700);
+  }
   changed();
 }
 
@@ -57,7 +73,12 @@ export function useRoute(): Route {
   useLayoutEffect(() => {
     history.scrollRestoration = "manual";
     changed = () => setRoute(current());
-    addEventListener("hashchange", changed);
+    addEventListener("click", record, { capture: true });
+    // Unlike hashchange this comes at once, before anything can record the old fragment over the new.
+    addEventListener("popstate", () => {
+      fragment = location.hash;
+      changed();
+    });
     addEventListener("scroll", () => scrolled.set(history.state, scrollY));
   }, []);
   // An entry of the history gets a name when it is first shown, and so one with a name is being returned to.

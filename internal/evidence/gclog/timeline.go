@@ -18,6 +18,8 @@ type Timeline struct {
 	// Distress is where the log first shows an area to be full, and Failure where the JVM failed.
 	Distress *float64 `json:"distress,omitempty"`
 	Failure  *float64 `json:"failure,omitempty"`
+	// Fullest is where that trouble ends. A failure whose time is unknown is likely to be there.
+	Fullest *float64 `json:"fullest,omitempty"`
 }
 
 // A Point stands for consecutive events. A size is left out where none of them has it.
@@ -49,8 +51,10 @@ func (s Summary) Timeline(points int, failed figures.Moment) Timeline {
 	}
 	xs := make([]float64, len(run.Events))
 	for i, e := range run.Events {
-		if xs[i] = float64(i + 1); t.Timed {
-			xs[i] = max(rounded(e.Time-origin), xs[max(i-1, 0)])
+		if t.Timed {
+			xs[i] = max(rounded(e.Time-origin), xs[max(i-1, 0)]) // lines can be a little out of order
+		} else {
+			xs[i] = float64(i + 1)
 		}
 	}
 
@@ -72,7 +76,7 @@ func (s Summary) Timeline(points int, failed figures.Moment) Timeline {
 		for at > 0 && int(run.Events[at].Line) > s.Line {
 			at--
 		}
-		t.Distress = &xs[at]
+		t.Distress, t.Fullest = &xs[at], &xs[len(s.untilFull)-1]
 	}
 	if t.Timed && run.Start.Earlier(failed) {
 		// A failure long after the log's end is not in this run.

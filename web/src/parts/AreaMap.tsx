@@ -5,7 +5,11 @@ import type { Area } from "../types/incident";
 
 interface Props {
   failed?: string;
+  /** The word on the failed area. */
+  failure?: string;
   chosen?: string;
+  /** Leaves out the areas that this JDK does not have. */
+  jdk?: number;
   /** What is known of some areas, in the place of their summaries. */
   notes?: Record<string, ComponentChildren>;
   /** Leaves out the summaries of the inner areas. */
@@ -19,14 +23,17 @@ export function areaName(id: string): string {
 }
 
 function AreaBox({ area, depth, ...props }: Props & { area: Area; depth: number }) {
-  const parts = areas.filter((part) => part.within === area.id);
+  const { jdk } = props;
+  const applies = ({ id, jdks: { from = 0, to = Number.POSITIVE_INFINITY } }: Area) =>
+    !jdk || (from <= jdk && jdk <= to) || id === props.failed;
+  const parts = areas.filter((part) => part.within === area.id && applies(part));
   const failed = area.id === props.failed;
   const summary = props.compact && (depth > 1 || parts.length > 0) ? undefined : area.summary;
   return (
     <div class={`area depth-${depth} ${failed ? "failed" : ""}`} data-area={area.id}>
       <a href={href("areas", { area: area.id })} title={area.summary} aria-current={area.id === props.chosen}>
         <strong>
-          {area.name} {failed && <span class="badge">failed</span>}
+          {area.name} {failed && <span class="badge">{props.failure ?? "failed"}</span>}
         </strong>
         <small>{props.notes?.[area.id] ?? summary}</small>
       </a>

@@ -16,11 +16,25 @@ export function Facts({ facts }: { facts: Fact[] }) {
   );
 }
 
+/** Sets a JVM's flags apart, so that none is broken at its hyphen. */
+export function Prose({ text }: { text: string }) {
+  const pieces = text.replaceAll(" -> ", " → ").split(/(?<!\S)(-[XD]\S*[^\s.,;:)])/);
+  return pieces.map((piece, i) =>
+    i % 2 === 1 ? (
+      <code key={i} class="flag">
+        {piece}
+      </code>
+    ) : (
+      piece
+    ),
+  );
+}
+
 function Line({ text }: { text: string }) {
   const [, said = text, source] = /^(.*) {2}\[([^\]]+)\]$/.exec(text) ?? [];
   return (
     <p class={text.startsWith("  ") ? "indented" : undefined}>
-      {said.replaceAll(" -> ", " → ")} {source && <cite>{source}</cite>}
+      <Prose text={said} /> {source && <cite>{source}</cite>}
     </p>
   );
 }

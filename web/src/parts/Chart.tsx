@@ -35,7 +35,7 @@ const timeSteps = [0.001, 0.005, 0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 15, 30
   .concat([1, 2, 5, 10, 15, 30].map((minutes) => minutes * 60))
   .concat([1, 2, 3, 6, 12, 24, 48, 120, 240, 720, 2400].map((hours) => hours * 3600));
 const byteSteps = Array.from({ length: 50 }, (_, power) => 2 ** power);
-const font = '12px system-ui, "Inter", sans-serif';
+const font = '12px "Inter", system-ui, sans-serif';
 
 function clock(seconds: number): string {
   if (seconds < 120) return `${Number(seconds.toFixed(3))} s`;
@@ -86,7 +86,7 @@ function seriesOptions({ label, colour: name, look }: Series, write: (value: num
     fill: { area: `${stroke}22`, bars: stroke }[look as string],
     dash: look === "dashes" ? [4, 4] : undefined,
     points: { show: look === "dots", size: 5, fill: stroke },
-    value: (_, value: number | null) => (value === null ? "–" : write(value)),
+    value: (_, value: number | null) => (value === null ? "" : write(value)),
   };
 }
 
@@ -98,7 +98,8 @@ function options({ xs, xUnit, yUnit, series, marks }: Plot): Omit<uPlot.Options,
   const [farthest, highest] = [Math.max(last, ...ends.map(([x]) => x)), Math.max(0, ...ends.map(([, y]) => y))];
   const axis = { font, stroke: colour("muted"), grid: { stroke: colour("line"), width: 1 }, ticks: { show: false } };
   return {
-    padding: [4 + 16 * Math.max(1, marks.filter((mark) => mark.x !== undefined).length), 24, 0, 0],
+    padding: [4 + 16 * Math.max(1, marks.filter((mark) => mark.x !== undefined).length), 32, 0, 0],
+    legend: { markers: { width: 0, fill: (_, i) => colour(series[i - 1]?.colour ?? "surface") } },
     cursor: { y: false, drag: { x: true, y: false }, sync: { key: "charts" } },
     scales: {
       // Unless the user has zoomed in, the marks must fit too.
@@ -116,7 +117,7 @@ function options({ xs, xUnit, yUnit, series, marks }: Plot): Omit<uPlot.Options,
       { ...axis, size: 72, incrs: yUnit === "bytes" ? byteSteps : undefined, values: (_, ticks) => ticks.map(writeY) },
     ],
     series: [
-      { label: xUnit === "seconds" ? "Time" : xUnit, value: (_, x: number | null) => (x === null ? "–" : writeX(x)) },
+      { label: xUnit === "seconds" ? "Time" : xUnit, value: (_, x: number | null) => (x === null ? "" : writeX(x)) },
       ...series.map((one) => seriesOptions(one, writeY)),
     ],
     hooks: { draw: [(chart) => drawMarks(chart, marks)] },

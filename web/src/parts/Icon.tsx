@@ -12,7 +12,6 @@ const shapes = {
   query: "M2 3h12v10H2zM4.5 6.2 6.5 8l-2 1.8M8.5 10h3",
   areas: "M2 2h7v7H2zM11.5 2H14v7h-2.5zM2 11.5h12V14H2z",
   plan: "M2 4.5h12M2 11.5h12M6 2.5v4M10.5 9.5v4",
-  simulate: "M1.5 8h3l2-5 3 10 2-5h3",
   play: "M4.5 2.8v10.4L13 8z",
   pause: "M5 3v10M11 3v10",
   search: "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM10.5 10.5 14 14",

@@ -49,8 +49,8 @@ export function Table<T>({ columns, rows, sorted, empty = "There are none." }: P
         <table>
           <thead>
             <tr>
-              {columns.map((column) => (
-                <th key={column.title} class={column.look} aria-sort={column.title === title ? direction(column) : undefined}>
+              {columns.map((column, c) => (
+                <th key={c} class={column.look} aria-sort={column.title === title ? direction(column) : undefined}>
                   {header(column)}
                 </th>
               ))}
@@ -59,8 +59,8 @@ export function Table<T>({ columns, rows, sorted, empty = "There are none." }: P
           <tbody>
             {(sorted === undefined ? ordered : ordered.slice(from, from + pageRows)).map((row, i) => (
               <tr key={i}>
-                {columns.map((column) => (
-                  <td key={column.title} class={column.look}>
+                {columns.map((column, c) => (
+                  <td key={c} class={column.look}>
                     {column.cell(row)}
                   </td>
                 ))}

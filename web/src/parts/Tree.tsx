@@ -73,15 +73,16 @@ function Item({ row, depth, first }: { row: Row; depth: number; first: boolean }
           {object ? <ObjectName of={object} /> : value}
         </span>
         <span class="number muted">{object && bytes(object.shallow)}</span>
-        {object && (object.retained > 0 ? <Share part={object.retained} whole={liveBytes} /> : <Garbage of={object.shallow} />)}
+        {object &&
+          (object.retained >= object.shallow ? (
+            <Share part={object.retained} whole={liveBytes} />
+          ) : (
+            <span class="number muted">garbage</span>
+          ))}
       </div>
       {open && <Level branch={below} depth={depth + 1} from={0} />}
     </>
   );
-}
-
-function Garbage({ of }: { of: number }) {
-  return <span class="number muted">{of > 0 && "garbage"}</span>;
 }
 
 function Aside({ depth, children }: { depth: number; children: ComponentChildren }) {

@@ -1,5 +1,7 @@
 import type * as heap from "./heap";
 import type { Area, GC, Incident, Page } from "./incident";
+import type { Model, Moment, Plan, Recording, Simulation } from "./model";
+import type { Diff, Rows, Waste } from "./savings";
 
 /** What each question is answered with. */
 export interface Answers {
@@ -20,6 +22,16 @@ export interface Answers {
   threads: { threads: heap.BriefThread[]; total: number };
   thread: heap.Thread;
   loaders: { loaders: heap.Loader[]; total: number; duplicate_classes: { class: string; copies: number }[] };
+  waste: Waste;
+  diff: Diff;
+  tables: { tables: { name: string; about: string; columns: string[] }[]; functions: string };
+  query: Rows;
+  model: Model;
+  plan: Plan;
+  workload: { text: string };
+  simulation: Simulation;
+  recording: Recording;
+  step: Moment;
 }
 
 export type Question = keyof Answers;

@@ -24,6 +24,8 @@ export interface Page {
 export interface Dump {
   file: string;
   version?: string;
+  jdk: number;
+  other_process: boolean;
   objects: number;
   live: number;
   limit?: number;
@@ -48,6 +50,7 @@ export interface Area {
   id: string;
   name: string;
   within?: string;
+  jdks: { from?: number; to?: number };
   summary: string;
   page: Page;
 }
@@ -70,6 +73,8 @@ export interface Point {
 
 export interface GC {
   file: string;
+  failed: boolean;
+  other_process: boolean;
   summary: {
     collector?: string;
     jvm_version?: string;
@@ -99,5 +104,6 @@ export interface GC {
     forecast?: Spot[];
     distress?: number;
     failure?: number;
+    fullest?: number;
   };
 }

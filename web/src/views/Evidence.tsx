@@ -11,7 +11,7 @@ export function Evidence() {
         {({ pages }) =>
           pages.map((page, i) => (
             <Card key={i} title={page.title}>
-              <div class="wide-labels">
+              <div class="wide-labels columns">
                 <Blocks blocks={page.blocks} />
               </div>
             </Card>

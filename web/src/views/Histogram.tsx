@@ -50,9 +50,14 @@ function Rows({ histogram, args }: { histogram: Answer<"histogram">; args: Route
     const inGroup = (row: HistogramRow) => (!loader || row.defined_by === loader) && (!inPackage || row.in_package === inPackage);
     return all.filter((row) => inGroup(row) && matches(nameOf(row), q));
   }, [histogram, q, loader, inPackage]);
+  const noun: [string, string?] = histogram.classes ? ["class", "classes"] : [args.by ?? ""];
   const objects = rows.reduce((sum, row) => sum + row.objects, 0);
   return (
-    <Card flush title={`${number(rows.length)} of ${plural(histogram.total, "row")}`} aside={plural(objects, "object")}>
+    <Card
+      flush
+      title={(rows.length < histogram.total ? `${number(rows.length)} of ` : "") + plural(histogram.total, ...noun)}
+      aside={plural(objects, "object")}
+    >
       <Table columns={columns} rows={rows} sorted="Shallow" empty="Nothing matches." />
     </Card>
   );

@@ -1,4 +1,4 @@
-import { liveBytes, saved, useAnswer } from "../api";
+import { liveBytes, offers, useAnswer } from "../api";
 import { bytes, number, plural } from "../format";
 import { Await } from "../parts/Await";
 import { Card, Heading, Share, Stats } from "../parts/Layout";
@@ -27,7 +27,7 @@ function Facts({ facts }: { facts: ClassFacts }) {
         <LinkTo view="object" at={facts.address} look="button">
           Static fields
         </LinkTo>
-        {!saved && (
+        {offers("query") && (
           <a class="button" href={queryFor(name)}>
             Query the instances
           </a>

@@ -22,14 +22,16 @@ function trendText({ trend }: GC["summary"]): string | undefined {
   }
 }
 
-function plotsOf({ summary, timeline }: GC): Record<"heap" | "pauses" | "metaspace", Plot> {
-  const { points, limit, trend, forecast, distress, failure } = timeline;
+function plotsOf({ summary, timeline, failed }: GC): Record<"heap" | "pauses" | "metaspace", Plot> {
+  const { points, limit, trend, forecast, distress, failure, fullest } = timeline;
   const series = (label: string, key: keyof Point, colour: string, look: Series["look"]): Series[] =>
     points.some((point) => point[key]) ? [{ label, colour, look, values: points.map((point) => point[key] ?? null) }] : [];
   const line = (spots: Spot[]) => spots.map(({ x, bytes }): [number, number] => [x, bytes]);
   const moments: Mark[] = [];
   if (distress !== undefined) moments.push({ label: `${areaName(summary.exhausted ?? "")} full`, colour: "danger", x: distress });
   if (failure !== undefined) moments.push({ label: "Failure", colour: "danger", x: failure });
+  else if (failed && fullest !== undefined)
+    moments.push({ label: "Failure, about here", colour: "danger", x: fullest, dashed: true });
   const marks = [...moments];
   if (limit > 0) marks.push({ label: `Limit ${bytes(limit)}`, colour: "muted", y: limit, dashed: true });
   if (trend) marks.push({ label: `Live set ${trendText(summary)}`, colour: "warning", line: line(trend) });
@@ -40,7 +42,7 @@ function plotsOf({ summary, timeline }: GC): Record<"heap" | "pauses" | "metaspa
   const heap = [
     ...series("Before a collection", "before", "faint", "area"),
     ...series("After", "after", "accent", "area"),
-    ...series("Live set", "live", "accent", "dots"),
+    ...series("Live set", "live", "ink", "dots"),
   ];
   const pauses = [...series("Pause", "pause", "accent", "bars"), ...series("Full collection", "full_pause", "danger", "bars")];
   return {
@@ -56,6 +58,7 @@ function Charts({ gc }: { gc: GC }) {
   const left = summary.exhausted ? undefined : summary.trend?.seconds_left;
   return (
     <>
+      {gc.other_process && <p class="callout warning">{gc.file} seems to be from another process than the verdict is about.</p>}
       {summary.distress && (
         <p class="callout danger">
           <strong>{areaName(summary.exhausted ?? "")} full:</strong> {summary.distress}.
@@ -78,6 +81,9 @@ function Charts({ gc }: { gc: GC }) {
       {heap.series.length > 0 && (
         <Card title="Heap" aside={summary.runs > 1 ? `${gc.file}, one of ${summary.runs} runs` : gc.file}>
           <Chart plot={heap} height={320} about={`The heap over time. The live set is ${trendText(summary) ?? "unknown"}.`} />
+          {gc.failed && (gc.timeline.failure ?? gc.timeline.fullest) === undefined && (
+            <p class="note">The failure is not marked, since the evidence does not place it in this log's time.</p>
+          )}
         </Card>
       )}
       {pauses.series.length > 0 && (

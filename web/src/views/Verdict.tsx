@@ -1,6 +1,6 @@
 import { bytes, number, percent, plural, shortClass } from "../format";
 import { AreaMap, areaName } from "../parts/AreaMap";
-import { Blocks, Facts } from "../parts/Blocks";
+import { Blocks, Facts, Prose } from "../parts/Blocks";
 import { Bar, Card } from "../parts/Layout";
 import { Arrow, Trail } from "../parts/Trail";
 import type { Holder } from "../types/heap";
@@ -69,7 +69,8 @@ function heapNote({ live, limit }: Dump) {
 }
 
 export function Verdict({ incident }: { incident: Incident }) {
-  const { area, kind, confidence, dump, page } = incident;
+  const { area, kind, confidence, page } = incident;
+  const dump = incident.dump?.other_process ? undefined : incident.dump;
   const failed = area !== "none";
   const facts = page.blocks.flatMap((block) => block.facts ?? []);
   const fix = facts.findLastIndex((fact) => fact.label === "Fix");
@@ -94,12 +95,14 @@ export function Verdict({ incident }: { incident: Incident }) {
             </Card>
           )}
           <Card title={failed ? "Fix" : "Advice"}>
-            <p class="fix">{facts[fix]?.lines?.join(" ")}</p>
+            <p class="fix">
+              <Prose text={facts[fix]?.lines?.join(" ") ?? ""} />
+            </p>
             <Blocks blocks={[{ facts: advice }, ...page.blocks.filter((block) => !block.facts)]} />
           </Card>
         </div>
         <Card title="Memory areas" aside={dump?.version && `Java ${dump.version}`}>
-          <AreaMap failed={area} notes={dump && { heap: heapNote(dump) }} compact />
+          <AreaMap failed={area} jdk={dump?.jdk} notes={dump && { heap: heapNote(dump) }} compact />
         </Card>
       </div>
       {dump && <Holders dump={dump} blamed={area === "heap" && incident.blames_holder} />}

@@ -43,6 +43,8 @@ export interface Box {
 function boxOf(outer: Linked): Box {
   const box: Box = { tile: outer, around: [] };
   for (let [inner] = outer.below; inner?.objects === 1 && inner.retained > 0.99 * outer.retained; [inner] = inner.below) {
+    // A collection is better known than its array.
+    if ((box.tile.largest?.entries ?? 0) > 100) break;
     box.around.push(box.tile);
     box.tile = inner;
   }

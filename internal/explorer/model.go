@@ -1,0 +1,130 @@
+package explorer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"whyoom/internal/diagnose"
+	"whyoom/internal/evidence/figures"
+	"whyoom/internal/evidence/gclog"
+	"whyoom/internal/lab"
+	"whyoom/internal/model/plan"
+	"whyoom/internal/model/sim"
+	"whyoom/internal/model/sizing"
+	"whyoom/internal/report"
+)
+
+// fromGCLog is the name of the workload that the incident's GC log gives.
+const fromGCLog = "gc-log"
+
+func (e *Explorer) addModelQuestions() {
+	e.jvm = sync.OnceValue(e.incidentRequest)
+	e.addLive("model", e.model)
+	e.addLive("plan", e.plan)
+	e.addLive("workload", func(r request) (any, error) {
+		text, _, err := e.workload(r.Get("program"), nil)
+		return map[string]string{"text": string(text)}, err
+	})
+	e.addLive("simulation", e.simulation)
+}
+
+// incidentRequest is the incident's JVM, as far as the evidence tells.
+func (e *Explorer) incidentRequest() plan.Request {
+	if e.Diagnosis == nil {
+		return plan.Request{Launch: sizing.Launch{Memory: 1 << 30, Args: []string{"-Xmx512m"}}}
+	}
+	return diagnose.PlanRequest(e.Incident)
+}
+
+// model returns the choices that there are, and the settings to start from.
+func (e *Explorer) model(request) (any, error) {
+	type program struct {
+		Name  string `json:"name"`
+		Shows string `json:"shows"`
+	}
+	programs := each(lab.All(), func(s lab.Scenario) program { return program{s.Name, s.Shows} })
+	if e.Focus.GC != nil {
+		programs = slices.Insert(programs, 0, program{fromGCLog, "The program that wrote the GC log, with the rates that the log shows."})
+	}
+	first := e.jvm().Completed()
+	return map[string]any{
+		"oldest_jdk": sizing.OldestJDK, "newest_jdk": sizing.NewestJDK, "programs": programs,
+		"settings": map[string]string{
+			"jdk": fmt.Sprint(first.JDK), "cpus": fmt.Sprint(first.CPUs), "memory": fmt.Sprint(first.Memory>>20, "m"),
+			"flags": strings.Join(first.Args, " "), "program": programs[0].Name,
+		},
+	}, nil
+}
+
+// launch reads the settings of the page's form.
+func (r request) launch() (launch sizing.Launch, err error) {
+	launch.Memory, launch.Args = figures.Size(strings.TrimSpace(r.Get("memory"))), sizing.Fields(r.Get("flags"))
+	launch.JDK, _ = r.number("jdk")
+	launch.CPUs, _ = r.number("cpus")
+	switch {
+	case launch.JDK < sizing.OldestJDK || launch.JDK > sizing.NewestJDK:
+		err = fmt.Errorf("JDK %d to %d are modelled", sizing.OldestJDK, sizing.NewestJDK)
+	case launch.Memory < 1<<20:
+		err = errors.New("write the memory as a size, such as 512m or 2Gi")
+	case launch.CPUs == 0:
+		err = errors.New("write the CPUs as a whole number from 1 up")
+	case len(launch.Args) > 0 && !strings.HasPrefix(launch.Args[0], "-"):
+		err = fmt.Errorf("%q is not a JVM flag", launch.Args[0])
+	}
+	return launch, err
+}
+
+func (e *Explorer) plan(r request) (any, error) {
+	launch, err := r.launch()
+	if err != nil {
+		return nil, err
+	}
+	p, err := plan.Make(plan.Request{Launch: launch, Load: e.jvm().Load})
+	if err != nil {
+		return nil, err
+	}
+	return struct {
+		plan.Plan
+		Alarming bool     `json:"alarming"`
+		Uses     []string `json:"uses"` // the names of the budget's parts
+	}{p, p.Alarming(), each(p.Budget.Parts, func(part plan.Part) string { return part.Use.Name() })}, nil
+}
+
+func (e *Explorer) workload(program string, flags []string) (text []byte, notes []string, err error) {
+	if program == fromGCLog && e.Focus.GC != nil {
+		return sim.Describe(gclog.Join(e.Focus.GCLogs), flags)
+	}
+	text, err = sim.ScenarioWorkload(program)
+	return text, nil, err
+}
+
+// simulation runs the user's own workload if there is one, and else the program of that name.
+// A scenario runs without the lab's flags, so that it is on the JVM that was planned.
+func (e *Explorer) simulation(r request) (any, error) {
+	launch, err := r.launch()
+	if err != nil {
+		return nil, err
+	}
+	name, text, notes := "your workload", []byte(r.Get("workload")), []string(nil)
+	if len(text) == 0 {
+		name = r.Get("program")
+		if text, notes, err = e.workload(name, launch.Args); err != nil {
+			return nil, err
+		}
+	}
+	result, err := sim.Run(r, text, sim.Options{JDK: launch.JDK, Flags: launch.Args, CPUs: launch.CPUs, Memory: int64(launch.Memory)})
+	if err != nil {
+		return nil, err
+	}
+	result.Workload, result.Notes = cmp.Or(result.Workload, name), slices.Concat(notes, result.Notes)
+	// The page draws charts in the place of the terminal's.
+	page := report.Simulation(result).Page()
+	if len(result.Timeline.Seconds) > 0 {
+		page.Blocks = slices.Delete(page.Blocks, 1, 2)
+	}
+	return map[string]any{"area": result.Area, "alarming": page.Alarm, "timeline": result.Timeline, "page": page}, nil
+}

@@ -1,0 +1,142 @@
+import { useState } from "preact/hooks";
+import { useAnswer } from "../api";
+import { number, plural } from "../format";
+import { Await } from "../parts/Await";
+import { Card, Empty, Heading } from "../parts/Layout";
+import { type Column, Table } from "../parts/Table";
+import { go, href, type Route, withArguments } from "../router";
+import type { Cell, Rows } from "../types/savings";
+
+const examples = {
+  "Largest objects": "SELECT * FROM objects ORDER BY retained DESC LIMIT 20",
+  "Static fields": "SELECT class, field, target, retained(target) AS bytes\nFROM statics ORDER BY bytes DESC LIMIT 20",
+  "Find a string": "SELECT address, text FROM strings\nWHERE text REGEXP '^java\\.vm\\.' LIMIT 20",
+  "System properties":
+    "SELECT text(key) AS name, text(e.value) AS value\nFROM statics s JOIN entries e ON e.address = s.target\n" +
+    "WHERE s.class = 'java.lang.System' AND s.field = 'props' ORDER BY name",
+  "Largest locals":
+    "SELECT t.name, l.address, l.class, retained(l.address) AS bytes\nFROM threads t JOIN locals l ON l.thread = t.address\n" +
+    "ORDER BY bytes DESC LIMIT 20",
+};
+
+function CellText({ cell }: { cell: Cell | undefined }) {
+  if (typeof cell === "number") return Number.isInteger(cell) ? number(cell) : String(cell);
+  if (typeof cell !== "string") return <span class="keyword">null</span>;
+  if (!/^0x[\da-f]+$/.test(cell)) return <span class="wraps">{cell}</span>;
+  return (
+    <a href={href("object", { at: cell })}>
+      <code>{cell}</code>
+    </a>
+  );
+}
+
+function Result({ result: { columns, rows, more }, sql }: { result: Rows; sql: string }) {
+  const described = columns.map(
+    (title, i): Column<Cell[]> => ({
+      title,
+      look: rows.some((row) => typeof row[i] === "number") ? "number" : undefined,
+      cell: (row) => <CellText cell={row[i]} />,
+    }),
+  );
+  const save = (
+    <>
+      Save all as{" "}
+      <a href={withArguments("rows.csv", { sql })} download>
+        CSV
+      </a>{" "}
+      or{" "}
+      <a href={withArguments("rows.json", { sql })} download>
+        JSON
+      </a>
+    </>
+  );
+  return (
+    <Card flush title={more ? `The first ${number(rows.length)} rows` : plural(rows.length, "row")} aside={save}>
+      <Table columns={described} rows={rows} sorted="" empty="No row matches." />
+    </Card>
+  );
+}
+
+function Schema() {
+  const { value } = useAnswer("tables");
+  return (
+    <Card title="Tables" aside="live objects only">
+      <dl class="schema">
+        {value?.tables.map(({ name, about, columns }) => (
+          <div key={name} title={about}>
+            <dt>
+              <a href={href("query", { sql: `SELECT * FROM ${name} LIMIT 20` })}>{name}</a>
+            </dt>
+            <dd>{columns.join(", ")}</dd>
+          </div>
+        ))}
+      </dl>
+      <details>
+        <summary>Functions</summary>
+        <pre>{value?.functions}</pre>
+      </details>
+    </Card>
+  );
+}
+
+function Editor({ sql }: { sql: string }) {
+  const [draft, setDraft] = useState({ of: sql, text: sql });
+  const [stopped, setStopped] = useState<string>();
+  const text = draft.of === sql ? draft.text : sql;
+  const runs = sql !== "" && stopped !== sql;
+  const asked = useAnswer("query", runs ? { sql } : null);
+  const busy = runs && !asked.value && asked.error === undefined;
+  const run = () => {
+    setStopped(undefined);
+    setDraft({ of: text, text });
+    asked.retry();
+    go(href("query", { sql: text }));
+  };
+  return (
+    <div class="stack">
+      <Card>
+        <textarea
+          data-filter
+          aria-label="SQL"
+          rows={5}
+          spellcheck={false}
+          placeholder={examples["Largest objects"]}
+          value={text}
+          onInput={(event) => setDraft({ of: sql, text: event.currentTarget.value })}
+          onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run()}
+        />
+        <div class="tools">
+          <button type="button" class="primary" title="Ctrl+Enter" onClick={run} disabled={text.trim() === ""}>
+            Run
+          </button>
+          <button type="button" onClick={() => setStopped(sql)} disabled={!busy}>
+            Stop
+          </button>
+          {Object.entries(examples).map(([name, sql]) => (
+            <a key={name} class="chip" href={href("query", { sql })}>
+              {name}
+            </a>
+          ))}
+        </div>
+      </Card>
+      {stopped === sql && <Empty>The query was stopped.</Empty>}
+      {runs && (
+        <Await key={sql} asked={asked} doing="Running the query">
+          {(result) => <Result result={result} sql={sql} />}
+        </Await>
+      )}
+    </div>
+  );
+}
+
+export function Console({ args: { sql = "" } }: Route) {
+  return (
+    <>
+      <Heading title="Query" about="One read-only SELECT, in SQLite's dialect. Ctrl+Enter runs it." />
+      <div class="with-panel">
+        <Editor sql={sql} />
+        <Schema />
+      </div>
+    </>
+  );
+}

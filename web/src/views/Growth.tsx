@@ -1,0 +1,94 @@
+import { useAnswer } from "../api";
+import { bytes, number } from "../format";
+import { Await } from "../parts/Await";
+import { Blocks, Prose } from "../parts/Blocks";
+import { Bar, Card, Choices, Heading } from "../parts/Layout";
+import { ClassName, LinkTo } from "../parts/Names";
+import { type Column, Table } from "../parts/Table";
+import { href, type Route } from "../router";
+import type { Change, Diff } from "../types/savings";
+
+function signed(n: number, write: (n: number) => string): string {
+  return n === 0 ? "0" : (n > 0 ? "+" : "−") + write(Math.abs(n));
+}
+
+function Changes<T extends Change>({ rows, total, name }: { rows: T[]; total: number; name: Column<T> }) {
+  const largest = Math.max(...rows.map((row) => Math.abs(row.growth)));
+  const growth = (row: T) => (
+    <span class={row.growth > 0 ? "growth danger" : "growth good"}>
+      {signed(row.growth, bytes)} <Bar part={Math.abs(row.growth)} whole={largest} />
+    </span>
+  );
+  const columns: Column<T>[] = [
+    name,
+    { title: "Before", look: "number", cell: (row) => bytes(row.before.bytes) },
+    { title: "After", look: "number", cell: (row) => bytes(row.after.bytes) },
+    { title: "Objects", look: "number", cell: (row) => signed(row.object_growth, number) },
+    { title: "Growth", look: "number", cell: growth },
+  ];
+  return (
+    <>
+      <Table columns={columns} rows={rows} empty="Nothing changed." />
+      {rows.length < total && (
+        <p class="note">
+          These are the largest {rows.length} of {number(total)} changes.
+        </p>
+      )}
+    </>
+  );
+}
+
+const holderColumn: Column<Diff["holders"][number]> = {
+  title: "Holder",
+  cell: ({ name, detail, address }) => (
+    <span class="wraps">
+      <LinkTo view="object" at={address}>
+        <Prose text={name} />
+      </LinkTo>
+      <small class="below">{detail}</small>
+    </span>
+  ),
+};
+
+const classColumn: Column<Diff["classes"][number]> = {
+  title: "Class",
+  look: "name",
+  cell: (row) => (
+    <a href={href("histogram", { q: row.class })}>
+      <ClassName name={row.class} />
+    </a>
+  ),
+};
+
+export function Growth({ args }: Route) {
+  const byClass = args.by === "class";
+  return (
+    <>
+      <Heading title="What grew" about="Addresses differ between dumps, so a holder is known by the fields that lead to it.">
+        <Choices
+          label="Group by"
+          choices={[
+            [href("diff"), "Holder", !byClass],
+            [href("diff", { by: "class" }), "Class", byClass],
+          ]}
+        />
+      </Heading>
+      <Await asked={useAnswer("diff")} doing="Comparing the dumps">
+        {(diff) => (
+          <>
+            <Card title={diff.page.title}>
+              <Blocks blocks={diff.page.blocks} />
+            </Card>
+            <Card flush>
+              {byClass ? (
+                <Changes rows={diff.classes} total={diff.total_classes} name={classColumn} />
+              ) : (
+                <Changes rows={diff.holders} total={diff.total_holders} name={holderColumn} />
+              )}
+            </Card>
+          </>
+        )}
+      </Await>
+    </>
+  );
+}
