@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"whyoom/internal/lazy"
 )
 
 // A Match is a message found in a line.
@@ -26,21 +28,21 @@ var patterns = sync.OnceValue(func() []*regexp.Regexp {
 })
 
 // thrown is an error's name, and what follows it if that can be the rest of a throwable's first line.
-var thrown = regexp.MustCompile(`(?:^|[^\w.+-]|[^:]-)((?:java\.lang\.)?(?:OutOfMemory|StackOverflow|VirtualMachine)Error|[\w.]*OutOfDirectMemoryError)(?:: ?([^+%].*|$)|\s*$|\\[rn]|"[,}])`)
+var thrown = lazy.Regexp(`(?:^|[^\w.+-]|[^:]-)((?:java\.lang\.)?(?:OutOfMemory|StackOverflow|VirtualMachine)Error|[\w.]*OutOfDirectMemoryError)(?:: ?([^+%].*|$)|\s*$|\\[rn]|"[,}])`)
 
 // notKilled is how `docker inspect` says that nothing happened.
-var notKilled = regexp.MustCompile(`(?i)OOMKilled\W+false`)
+var notKilled = lazy.Regexp(`(?i)OOMKilled\W+false`)
 
 // MatchLine finds the message that a line of a log has, wherever in the line it is.
 func MatchLine(line string) (Match, bool) {
 	var class, text string
-	if found := thrown.FindStringSubmatch(line); found != nil {
+	if found := thrown().FindStringSubmatch(line); found != nil {
 		class, text = found[1][strings.LastIndexByte(found[1], '.')+1:], found[2]
 	}
 	for i, m := range messages {
 		switch {
 		case m.Error == "":
-			if !strings.Contains(line, m.keyword()) || notKilled.MatchString(line) {
+			if !strings.Contains(line, m.keyword()) || notKilled().MatchString(line) {
 				continue
 			}
 			if said := patterns()[i].FindString(line); said != "" {

@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
 	"whyoom/internal/holder"
+	"whyoom/internal/lazy"
 	"whyoom/internal/origin"
 	"whyoom/internal/survey"
 	"whyoom/internal/trail"
@@ -186,10 +186,10 @@ func runsCodeOf(thread *heap.Thread, h holder.Holder) bool {
 	})
 }
 
-var growthMethod = regexp.MustCompile(`^(copyOf|copyOfRange|grow|resize|rehash|transfer|doubleCapacity|inflate)$`)
+var growthMethod = lazy.Regexp(`^(copyOf|copyOfRange|grow|resize|rehash|transfer|doubleCapacity|inflate)$`)
 
 func grows(thread *heap.Thread, h holder.Holder) bool {
-	return slices.ContainsFunc(thread.Frames[:min(len(thread.Frames), 4)], func(f *heap.Frame) bool { return growthMethod.MatchString(f.Method) }) ||
+	return slices.ContainsFunc(thread.Frames[:min(len(thread.Frames), 4)], func(f *heap.Frame) bool { return growthMethod().MatchString(f.Method) }) ||
 		slices.ContainsFunc(thread.Locals, func(l heap.Local) bool { return l.Object == h.Main().Object && h.Main().Length != nil })
 }
 

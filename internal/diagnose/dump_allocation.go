@@ -23,7 +23,7 @@ func (d Dump) failedBesideHolder() bool {
 		return false
 	}
 	content, top := d.Holders[0].Contents[0], d.Failure.Frames[0]
-	return content.Bytes < small*uint64(content.Objects) && (readsLength.MatchString(top.String()) || sizedByData.MatchString(top.String()))
+	return content.Bytes < small*uint64(content.Objects) && (readsLength().MatchString(top.String()) || sizedByData().MatchString(top.String()))
 }
 
 // hugeAllocation applies when the heap had room to spare, so that only a very

@@ -1,14 +1,13 @@
 package diagnose
 
 import (
-	"regexp"
-
 	"whyoom/internal/heap"
 	"whyoom/internal/holder"
+	"whyoom/internal/lazy"
 )
 
 // endless matches the names that methods which never return tend to have.
-var endless = regexp.MustCompile(`(?i:loop|forever)|^(do)?(?i:poll|consume|serve|listen)(Messages|Records|Events)?$`)
+var endless = lazy.Regexp(`(?i:loop|forever)|^(do)?(?i:poll|consume|serve|listen)(Messages|Records|Events)?$`)
 
 // isRequest reports whether a holder is a local variable of a method that
 // returns, so that it would have been freed had the work finished.
@@ -17,7 +16,7 @@ func isRequest(h holder.Holder) bool {
 		return false
 	}
 	local := h.Trail[1]
-	return h.Similar > 1 || !local.Lasting && (local.Frame == nil || !endless.MatchString(local.Frame.Method))
+	return h.Similar > 1 || !local.Lasting && (local.Frame == nil || !endless().MatchString(local.Frame.Method))
 }
 
 func requestData(d Dump) (Verdict, bool) {

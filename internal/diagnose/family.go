@@ -3,10 +3,10 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"whyoom/internal/heap"
+	"whyoom/internal/lazy"
 	"whyoom/internal/trail"
 	"whyoom/internal/words"
 )
@@ -30,11 +30,11 @@ func (f Family) String() string {
 	return text
 }
 
-var counter = regexp.MustCompile(`[+./]?0x[0-9a-f]+|\b[0-9a-f]{6,}(_\d+)?\b|\d[0-9a-f_]*`)
+var counter = lazy.Regexp(`[+./]?0x[0-9a-f]+|\b[0-9a-f]{6,}(_\d+)?\b|\d[0-9a-f_]*`)
 
 // largestFamily returns the most numerous classes whose names differ only in a counter, or else only in a random ending.
 func largestFamily(h *heap.Heap) Family {
-	pattern, members := commonest(h.Classes, func(name string) string { return counter.ReplaceAllString(name, "*") })
+	pattern, members := commonest(h.Classes, func(name string) string { return counter().ReplaceAllString(name, "*") })
 	stem, withStem := commonest(h.Classes, func(name string) string {
 		if end := strings.LastIndexAny(name, "$_"); end >= 0 {
 			return name[:end+1] + "*"

@@ -3,7 +3,6 @@ package diagnose
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/gclog"
 	"whyoom/internal/evidence/whose"
+	"whyoom/internal/lazy"
 )
 
 // An identity is what evidence says of the process that it is about. A zero field is unknown.
@@ -164,9 +164,9 @@ func lifeIn(log *gclog.Log) (from, to figures.Moment) {
 	return from, to
 }
 
-var rotation = regexp.MustCompile(`(\.\d+|\.current|\.gz|\.zst)+$`)
+var rotation = lazy.Regexp(`(\.\d+|\.current|\.gz|\.zst)+$`)
 
-func rotatedSet(path string) string { return rotation.ReplaceAllString(path, "") }
+func rotatedSet(path string) string { return rotation().ReplaceAllString(path, "") }
 
 // jdkOf returns the major version that a text states, or 0.
 func jdkOf(t evidence.Text) int {
@@ -179,11 +179,11 @@ func jdkOf(t evidence.Text) int {
 		return figures.MajorVersion(t.GC.Version)
 	case t.Threads != nil:
 		// Up to 8, HotSpot had numbers of its own, as in 25.392-b08.
-		if !hotSpotVersion.MatchString(t.Threads.VMVersion) {
+		if !hotSpotVersion().MatchString(t.Threads.VMVersion) {
 			return figures.MajorVersion(cmp.Or(t.Threads.JVMVersion, t.Threads.VMVersion))
 		}
 	}
 	return 0
 }
 
-var hotSpotVersion = regexp.MustCompile(`^\d+\.\d+-b\d+`)
+var hotSpotVersion = lazy.Regexp(`^\d+\.\d+-b\d+`)

@@ -1,23 +1,23 @@
 package diagnose
 
 import (
-	"regexp"
 	"slices"
 
 	"whyoom/internal/area"
 	"whyoom/internal/evidence/figures"
+	"whyoom/internal/lazy"
 	"whyoom/internal/origin"
 	"whyoom/internal/words"
 )
 
 var (
 	// sizedByData matches the JDK's methods that allocate as much as their input is long.
-	sizedByData = regexp.MustCompile(`^java\.(io\.ByteArrayOutputStream\.|nio\.ByteBuffer\.allocate\(|nio\.file\.Files\.read|io\.\w*InputStream\.read(All|N)Bytes)`)
-	allocates   = regexp.MustCompile(`\.\w*[aA]llocate\w*\(`)
-	readsLength = regexp.MustCompile(`(?i)\.(read|receive|decode)\w*\(`)
+	sizedByData = lazy.Regexp(`^java\.(io\.ByteArrayOutputStream\.|nio\.ByteBuffer\.allocate\(|nio\.file\.Files\.read|io\.\w*InputStream\.read(All|N)Bytes)`)
+	allocates   = lazy.Regexp(`\.\w*[aA]llocate\w*\(`)
+	readsLength = lazy.Regexp(`(?i)\.(read|receive|decode)\w*\(`)
 )
 
-var androidRequest = regexp.MustCompile(`allocate a (\d+) byte allocation`)
+var androidRequest = lazy.Regexp(`allocate a (\d+) byte allocation`)
 
 // oneLargeOnAndroid applies when the message gives a size that is much of any app's heap.
 func oneLargeOnAndroid(s scene) (Verdict, bool) {
@@ -25,7 +25,7 @@ func oneLargeOnAndroid(s scene) (Verdict, bool) {
 	if !s.loggedIn(area.Heap) {
 		return Verdict{}, false
 	}
-	found := androidRequest.FindStringSubmatch(s.logged.Said)
+	found := androidRequest().FindStringSubmatch(s.logged.Said)
 	if found == nil || figures.Size(found[1]) < large {
 		return Verdict{}, false
 	}
@@ -40,7 +40,7 @@ func oneLargeBuffer(s scene) (Verdict, bool) {
 		return Verdict{}, false
 	}
 	caller := slices.IndexFunc(s.logged.Frames, func(frame string) bool { return !origin.IsPlatform(frame) })
-	if caller < 0 || !slices.ContainsFunc(s.logged.Frames[:caller], sizedByData.MatchString) {
+	if caller < 0 || !slices.ContainsFunc(s.logged.Frames[:caller], sizedByData().MatchString) {
 		return Verdict{}, false
 	}
 	for _, text := range s.Texts {
@@ -51,11 +51,11 @@ func oneLargeBuffer(s scene) (Verdict, bool) {
 		}
 	}
 	// An allocator only passes the size on.
-	for caller+1 < len(s.logged.Frames) && allocates.MatchString(s.logged.Frames[caller]) {
+	for caller+1 < len(s.logged.Frames) && allocates().MatchString(s.logged.Frames[caller]) {
 		caller++
 	}
 	notes := []string{"A heap that something else had filled could fail here too."}
-	if frame := s.logged.Frames[caller]; readsLength.MatchString(frame) {
+	if frame := s.logged.Frames[caller]; readsLength().MatchString(frame) {
 		notes = append(notes, "If its size is read from the network, a peer with another protocol, such as TLS on a plain port, gives an absurd one.")
 	}
 	v := s.logged.verdict(HugeAllocation, "Java heap exhausted: probably by one huge buffer", "one buffer allocated in "+s.logged.Frames[caller], checkTheSize, notes...)

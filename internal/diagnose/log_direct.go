@@ -1,16 +1,16 @@
 package diagnose
 
 import (
-	"regexp"
 	"strconv"
 
 	"whyoom/internal/area"
+	"whyoom/internal/lazy"
 	"whyoom/internal/origin"
 	"whyoom/internal/words"
 )
 
 // directFigures are in the JDK's message from 13 on, and in Netty's: the request, the use and the limit.
-var directFigures = regexp.MustCompile(`(\d+) byte.*: (\d+), \w+: (\d+)`)
+var directFigures = lazy.Regexp(`(\d+) byte.*: (\d+), \w+: (\d+)`)
 
 // Buildpacks set 10 MiB, which a few network connections fill.
 const tinyDirectLimit = 16 << 20
@@ -23,7 +23,7 @@ func directMemory(s scene) (Verdict, bool) {
 	flag := area.Get(area.Direct).LimitFlag()
 	kind, story, notes := Unexplained, "Direct memory exhausted", []string{}
 	fix := "Release or reuse direct buffers. If they are all needed, raise " + flag + "."
-	if found := directFigures.FindStringSubmatch(s.logged.Said); found != nil {
+	if found := directFigures().FindStringSubmatch(s.logged.Said); found != nil {
 		var n [3]uint64
 		for i := range n {
 			n[i], _ = strconv.ParseUint(found[i+1], 10, 64)

@@ -2,11 +2,11 @@ package diagnose
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"whyoom/internal/area"
+	"whyoom/internal/lazy"
 )
 
 // stackOverflow names the methods that repeat in the trace.
@@ -34,7 +34,7 @@ func stackOverflow(s scene) (Verdict, bool) {
 		culprit = strings.Join(append(cycle, cycle[0]), " calls ")
 	}
 	fix := "Make sure that the recursion ends. If it does, and only its input is deep, use a loop or raise -Xss."
-	if slices.ContainsFunc(cycle, followsReferences.MatchString) {
+	if slices.ContainsFunc(cycle, followsReferences().MatchString) {
 		fix = "The objects refer to each other, so this never ends and no -Xss is enough. Leave the reference back out of one of these methods."
 	} else if !slices.ContainsFunc(cycle, func(method string) bool { return !strings.HasPrefix(method, "java.util.regex.") }) {
 		culprit = "a regular expression that repeats a group, such as (a|b)*, on a long input, inside java.util.regex.Pattern"
@@ -45,7 +45,7 @@ func stackOverflow(s scene) (Verdict, bool) {
 		fmt.Sprintf("That is %d of the trace's %d frames.", repeats, len(s.logged.Frames))), true
 }
 
-var followsReferences = regexp.MustCompile(`\.(toString|hashCode|equals)$`)
+var followsReferences = lazy.Regexp(`\.(toString|hashCode|equals)$`)
 
 // repeatingMethods returns the methods that make up a trace, callers first, and how many frames are theirs.
 func repeatingMethods(frames []string) (cycle []string, repeats int) {

@@ -2,12 +2,12 @@ package diagnose
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"whyoom/internal/evidence"
+	"whyoom/internal/lazy"
 )
 
 // A tie is something that pieces of evidence have in common if they are one process's.
@@ -59,7 +59,7 @@ func commonTies(path string, id identity) []tie {
 }
 
 var (
-	word = regexp.MustCompile(`\pL{2,}`)
+	word = lazy.Regexp(`\pL{2,}`)
 	// kindWords say what a file is, and not whose.
 	kindWords = strings.Fields("app application bin catalina console current dmesg dump err error gc gz heap heapdump histo histogram hprof hs " +
 		"java jcmd jstack jstat json jvm log logs nmt out output pid server stderr stdout tdump thread threaddump threads txt zst")
@@ -67,7 +67,7 @@ var (
 
 // wordTies are for names such as orders.log and orders-gc.log.
 func wordTies(name string) (ties []tie) {
-	for _, w := range word.FindAllString(strings.ToLower(name), -1) {
+	for _, w := range word().FindAllString(strings.ToLower(name), -1) {
 		if !slices.Contains(kindWords, w) {
 			ties = append(ties, tie{byWordInName, w})
 		}

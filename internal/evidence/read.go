@@ -6,9 +6,9 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"regexp"
 
 	"whyoom/internal/evidence/jfr"
+	"whyoom/internal/lazy"
 
 	"golang.org/x/text/encoding"
 )
@@ -19,11 +19,11 @@ var (
 	errToolFailed = errors.New("it has only the error of the command that should have filled it")
 
 	// What kubectl, docker and the JDK's tools print in place of what was asked for.
-	toolError = regexp.MustCompile(`\A(\d+:\s+)?(Error from server|Error response from daemon|Error: No such (container|object)|Unable to open socket file|.*AttachNotSupportedException)`)
+	toolError = lazy.Regexp(`\A(\d+:\s+)?(Error from server|Error response from daemon|Error: No such (container|object)|Unable to open socket file|.*AttachNotSupportedException)`)
 
 	// A log with no failure is evidence too. Other text must not pass for that.
-	logName  = regexp.MustCompile(`(?i)\.(log|out)\b[^/\\]*$`)
-	logMarks = regexp.MustCompile(`\d:\d\d|\b(INFO|WARN|DEBUG|ERROR|JVM|JDK)|[Jj]ava|JAVA|Exception|Error\b|-XX:|"(level|msg|message)"`)
+	logName  = lazy.Regexp(`(?i)\.(log|out)\b[^/\\]*$`)
+	logMarks = lazy.Regexp(`\d:\d\d|\b(INFO|WARN|DEBUG|ERROR|JVM|JDK)|[Jj]ava|JAVA|Exception|Error\b|-XX:|"(level|msg|message)"`)
 )
 
 // Read reads one file's content, and returns a Text for each process in it.
@@ -41,11 +41,11 @@ func Read(path string, content io.Reader, e encoding.Encoding) ([]Text, error) {
 	if looksBinary(start[:min(len(start), 1024)]) {
 		return nil, errNotText
 	}
-	isLog := logName.MatchString(path) || logMarks.Match(start)
+	isLog := logName().MatchString(path) || logMarks().Match(start)
 	s := NewScanner(path)
 	err := EachLine(lines, func(number int, line, before []byte) { s.Add(number, line, before) })
 	texts := s.Texts()
-	if texts[0].blank() && texts[0].Lines < 20 && toolError.Match(start) {
+	if texts[0].blank() && texts[0].Lines < 20 && toolError().Match(start) {
 		return nil, errToolFailed
 	}
 	if texts[0].blank() && (err != nil || !isLog) {

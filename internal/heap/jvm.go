@@ -1,12 +1,13 @@
 package heap
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"whyoom/internal/lazy"
 )
 
-var versionPattern = regexp.MustCompile(`^(?:1\.)?(\d+)[\w.+-]*$`)
+var versionPattern = lazy.Regexp(`^(?:1\.)?(\d+)[\w.+-]*$`)
 
 func (h *Heap) readVersion() string {
 	version, _ := h.Text(h.versionString(), 40)
@@ -19,7 +20,7 @@ func (h *Heap) versionString() Object {
 		{"sun.misc.Version", "java_version"},
 	} {
 		static, _ := h.byName[source.class].Static(source.field)
-		if version, _ := h.Text(static.Target, 40); versionPattern.MatchString(version) {
+		if version, _ := h.Text(static.Target, 40); versionPattern().MatchString(version) {
 			return static.Target
 		}
 	}
@@ -35,7 +36,7 @@ func (h *Heap) Settings() []Object {
 // JDK returns the JVM's major version. Where the dump has lost it, this is
 // the long-term release whose classes it has, and 0 for one before 8.
 func (h *Heap) JDK() int {
-	if match := versionPattern.FindStringSubmatch(h.Version); match != nil {
+	if match := versionPattern().FindStringSubmatch(h.Version); match != nil {
 		major, _ := strconv.Atoi(match[1])
 		return major
 	}

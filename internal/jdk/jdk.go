@@ -9,11 +9,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"whyoom/internal/lazy"
 )
 
 // A Runtime is a `java` program.
@@ -61,7 +62,7 @@ func Find(home string) (JDK, error) {
 	return JDK{runtime, javac}, nil
 }
 
-var versionLine = regexp.MustCompile(`version "((?:1\.)?(\d+)[^"]*)"`)
+var versionLine = lazy.Regexp(`version "((?:1\.)?(\d+)[^"]*)"`)
 
 // Identify asks a `java` program for its version.
 func Identify(java string) (Runtime, error) {
@@ -70,7 +71,7 @@ func Identify(java string) (Runtime, error) {
 	command := exec.CommandContext(ctx, java, "-Xmx32m", "-version")
 	command.Env, command.WaitDelay = withoutJavaOptions(os.Environ()), time.Second
 	output, err := command.CombinedOutput()
-	found := versionLine.FindSubmatch(output)
+	found := versionLine().FindSubmatch(output)
 	if found == nil {
 		first, _, _ := strings.Cut(string(output), "\n")
 		return Runtime{}, fmt.Errorf("%s -version gives no version: %s", java, cmp.Or(first, fmt.Sprint(err)))

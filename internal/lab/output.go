@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"whyoom/internal/area"
 	"whyoom/internal/evidence"
+	"whyoom/internal/lazy"
 )
 
 // Output is what a scenario's JVM printed.
@@ -42,9 +42,9 @@ type Measurement struct {
 }
 
 var (
-	stepLine        = regexp.MustCompile(`^(reached )?(\d+) ([A-Za-z ]+?)(?:, (\d+)(?: of (-?\d+))? bytes)?$`)
-	measurementLine = regexp.MustCompile(`^([A-Za-z ]+): (-?\d+)$`)
-	tlabLine        = regexp.MustCompile(`TLAB totals:.* refills: (\d+) .* waste: *([\d.]+)%`)
+	stepLine        = lazy.Regexp(`^(reached )?(\d+) ([A-Za-z ]+?)(?:, (\d+)(?: of (-?\d+))? bytes)?$`)
+	measurementLine = lazy.Regexp(`^([A-Za-z ]+): (-?\d+)$`)
+	tlabLine        = lazy.Regexp(`TLAB totals:.* refills: (\d+) .* waste: *([\d.]+)%`)
 )
 
 const stepsKept = 8
@@ -73,14 +73,14 @@ func readOutput(path string) (Output, error) {
 	err = evidence.EachLine(log, func(number int, raw, _ []byte) {
 		if line := string(raw); number == errorAt {
 			o.errorLine = fromError(line)
-		} else if found := stepLine.FindStringSubmatch(line); found != nil {
+		} else if found := stepLine().FindStringSubmatch(line); found != nil {
 			step := Step{Unit: found[3], Used: uint64(parse(found[4])), Limit: uint64(max(0, parse(found[5]))), Count: int(parse(found[2])), Final: found[1] != ""}
 			if o.reached = &step; !step.Final {
 				steps = append(steps, step)
 			}
-		} else if found := measurementLine.FindStringSubmatch(line); found != nil {
+		} else if found := measurementLine().FindStringSubmatch(line); found != nil {
 			o.Measurements = append(o.Measurements, Measurement{found[1], parse(found[2])})
-		} else if found := tlabLine.FindStringSubmatch(line); found != nil {
+		} else if found := tlabLine().FindStringSubmatch(line); found != nil {
 			tlabs.add(parse(found[1]), parse(found[2]))
 		} else {
 			o.otherLine = cmp.Or(o.otherLine, line)

@@ -6,13 +6,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"whyoom/internal/area"
 	"whyoom/internal/evidence"
 	"whyoom/internal/jdk"
+	"whyoom/internal/lazy"
 )
 
 // A Program is the user's own: a command that starts a JVM.
@@ -52,7 +52,7 @@ func (p Program) Run(guard *jdk.Guard) (result jdk.Result, elsewhere []string, e
 	return result, elsewhere, err
 }
 
-var ownGCLog = regexp.MustCompile(`-Xloggc:|-Xlog:gc|-verbose:gc|-XX:\+PrintGC`)
+var ownGCLog = lazy.Regexp(`-Xloggc:|-Xlog:gc|-verbose:gc|-XX:\+PrintGC`)
 
 func (p Program) evidenceFlags() []string {
 	if !p.Runtime.HotSpot {
@@ -64,7 +64,7 @@ func (p Program) evidenceFlags() []string {
 	}
 	flags := area.FailureFlags(filepath.Join(p.Evidence, dump), filepath.Join(p.Evidence, crash))
 	// Up to JDK 8 there is only one GC log, and these flags would change the user's.
-	if p.Runtime.Major > 8 || !slices.ContainsFunc(append(os.Environ(), p.Args...), ownGCLog.MatchString) {
+	if p.Runtime.Major > 8 || !slices.ContainsFunc(append(os.Environ(), p.Args...), ownGCLog().MatchString) {
 		flags = append(flags, area.GCLogFlags(p.Runtime.Major, filepath.Join(p.Evidence, gcLog), true)...)
 	}
 	return flags
@@ -82,7 +82,7 @@ type excerpt struct {
 
 const maxExcerpt = 8 << 20
 
-var announcement = regexp.MustCompile(`^Dumping heap to (.+) \.\.\.$|^# (.*hs_err.*\.log)$`)
+var announcement = lazy.Regexp(`^Dumping heap to (.+) \.\.\.$|^# (.*hs_err.*\.log)$`)
 
 func newExcerpt(path string, stream *io.Writer) *excerpt {
 	lines, pipe := io.Pipe()
@@ -99,7 +99,7 @@ func newExcerpt(path string, stream *io.Writer) *excerpt {
 				e.kept.WriteString(line + "\n")
 			}
 			if strings.HasPrefix(line, "Dumping") || strings.HasPrefix(line, "# ") {
-				if found := announcement.FindStringSubmatch(line); found != nil && len(e.announced) < 4 {
+				if found := announcement().FindStringSubmatch(line); found != nil && len(e.announced) < 4 {
 					e.announced = append(e.announced, found[1]+found[2])
 				}
 			}

@@ -159,8 +159,7 @@ func (r Recipe) compile(guard *jdk.Guard, kit jdk.JDK) (string, error) {
 }
 
 func javac(guard *jdk.Guard, kit jdk.JDK, folder string, args ...string) error {
-	quick := []string{kit.Javac, "-J-Xmx256m", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-nowarn", "-encoding", "UTF-8", "-d", "."}
-	return build(guard, folder, jdk.BareEnvironment(), append(quick, args...))
+	return build(guard, folder, jdk.BareEnvironment(), append(kit.Compiler(), args...))
 }
 
 func build(guard *jdk.Guard, folder string, environment, args []string) error {

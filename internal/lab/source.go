@@ -6,26 +6,22 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"whyoom/internal/evidence"
 	"whyoom/internal/jdk"
+	"whyoom/internal/lazy"
 )
 
 var (
-	notCode     = lazy(`(?s)""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//[^\n]*|/\*.*?\*/`)
-	packageName = lazy(`\bpackage\s+([\pL\pN_$.]+)\s*;`)
-	structure   = lazy(`[{}]|(\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum|record)\s+([\pL_$][\pL\pN_$]*)|\bvoid\s+main\s*\(`)
+	notCode     = lazy.Regexp(`(?s)""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//[^\n]*|/\*.*?\*/`)
+	packageName = lazy.Regexp(`\bpackage\s+([\pL\pN_$.]+)\s*;`)
+	structure   = lazy.Regexp(`[{}]|(\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum|record)\s+([\pL_$][\pL\pN_$]*)|\bvoid\s+main\s*\(`)
 )
 
 // lazy spares the other commands the milliseconds that Unicode classes take to compile.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // outline returns a source's public top-level type and the one with the main
 // method. Either is "" where there is none, as in a file with no class around its methods.

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"os/user"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,6 +18,7 @@ import (
 	"github.com/prometheus/procfs"
 
 	"whyoom/internal/cgroupfs"
+	"whyoom/internal/lazy"
 	"whyoom/internal/model/sizing"
 )
 
@@ -138,7 +138,7 @@ func userName(uid int) string {
 	return strconv.Itoa(uid)
 }
 
-var containerID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b([0-9a-f]{12})[0-9a-f]{52}\b`) })
+var containerID = lazy.Regexp(`\b([0-9a-f]{12})[0-9a-f]{52}\b`)
 
 // container returns the short ID that the runtimes put into a cgroup's name.
 func (p *process) container() string {

@@ -2,11 +2,11 @@ package report
 
 import (
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"whyoom/internal/diagnose"
+	"whyoom/internal/lazy"
 )
 
 // Diagnosis shows a verdict on one screen.
@@ -58,13 +58,13 @@ func command(label string, args ...string) Fact {
 	return Fact{Label: label, Lines: []string{commandLine(args)}, Command: true}
 }
 
-var plainArgument = regexp.MustCompile(`^[\pL\pN_./:,=+@%-]+$`)
+var plainArgument = lazy.Regexp(`^[\pL\pN_./:,=+@%-]+$`)
 
 // commandLine quotes arguments, so that pasting the line runs nothing else.
 func commandLine(args []string) string {
 	quoted := make([]string, len(args))
 	for i, arg := range args {
-		if quoted[i] = arg; !plainArgument.MatchString(arg) {
+		if quoted[i] = arg; !plainArgument().MatchString(arg) {
 			quoted[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 		}
 	}

@@ -2,12 +2,12 @@ package survey
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
+	"whyoom/internal/lazy"
 	"whyoom/internal/parallel"
 	"whyoom/internal/trail"
 )
@@ -203,10 +203,10 @@ func histogramRows(h *heap.Heap, by Grouping) (rows []HistogramRow, rowOf map[*h
 }
 
 // hiddenSuffix is what some JVMs put after the name of a lambda's class, with a slash that reads as a dot.
-var hiddenSuffix = regexp.MustCompile(`\.(0x[0-9a-f]+|\d+)(\[\])*$`)
+var hiddenSuffix = lazy.Regexp(`\.(0x[0-9a-f]+|\d+)(\[\])*$`)
 
 func packageOf(class string) string {
-	class = hiddenSuffix.ReplaceAllString(class, "")
+	class = hiddenSuffix().ReplaceAllString(class, "")
 	if dot := strings.LastIndexByte(class, '.'); dot > 0 {
 		return class[:dot]
 	}

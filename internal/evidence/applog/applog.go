@@ -2,7 +2,6 @@
 package applog
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"whyoom/internal/area"
 	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/unwrap"
+	"whyoom/internal/lazy"
 	"whyoom/internal/words"
 )
 
@@ -81,13 +81,13 @@ const crashedOnError = "OutOfMemory encountered"
 
 var (
 	// A frame's module and loader, as in "java.base/" or "app//", are left out.
-	framePattern   = regexp.MustCompile(`(?:^\t|(?:^|\s)at )(?:[\w.@-]*/){0,2}([\pL\pN_$./+]+\.[\pL\pN_$<>-]+\([\pL\pN_$ .:-]*\))`)
-	threadPattern  = regexp.MustCompile(`in thread "([^"]{1,200})"`)
-	omittedPattern = regexp.MustCompile(`\.\.\. (\d+) (more|common frames omitted)`)
-	otherThrowable = regexp.MustCompile(`\w(Exception|Error|Throwable)(:|\s*$)`)
+	framePattern   = lazy.Regexp(`(?:^\t|(?:^|\s)at )(?:[\w.@-]*/){0,2}([\pL\pN_$./+]+\.[\pL\pN_$<>-]+\([\pL\pN_$ .:-]*\))`)
+	threadPattern  = lazy.Regexp(`in thread "([^"]{1,200})"`)
+	omittedPattern = lazy.Regexp(`\.\.\. (\d+) (more|common frames omitted)`)
+	otherThrowable = lazy.Regexp(`\w(Exception|Error|Throwable)(:|\s*$)`)
 	// The lines of an indented record, between one frame's record and the next.
-	jsonStructure = regexp.MustCompile(`^\s+(?:[{}],?$|"[\w.@-]+": )`)
-	chainLink     = regexp.MustCompile(`([\w.$]+)\[\\?"(\w+)\\?"\]`)
+	jsonStructure = lazy.Regexp(`^\s+(?:[{}],?$|"[\w.@-]+": )`)
+	chainLink     = lazy.Regexp(`([\w.$]+)\[\\?"(\w+)\\?"\]`)
 )
 
 // Add takes a line, and reports whether the next one is needed whatever it has.
@@ -106,7 +106,7 @@ func (r *Reader) Add(line unwrap.Line) bool {
 
 func (r *Reader) addFailure(match area.Match, line unwrap.Line) {
 	failure := Failure{Match: match, Line: line.Number, Cycle: referenceCycle(line.Text)}
-	if thread := threadPattern.FindStringSubmatch(line.Text); thread != nil {
+	if thread := threadPattern().FindStringSubmatch(line.Text); thread != nil {
 		failure.Thread = words.Scrub(thread[1])
 	}
 	isCause := strings.Contains(line.Text, "Caused by")
@@ -150,7 +150,7 @@ func (r *Reader) continueTrace(text string) {
 		return
 	}
 	// "... 4 more" stands for the last frames of the trace that this one is the cause of.
-	if found := omittedPattern.FindStringSubmatch(text); found != nil {
+	if found := omittedPattern().FindStringSubmatch(text); found != nil {
 		var enclosing []string
 		for _, earlier := range strings.Split(string(r.Earlier()), "\n") {
 			if strings.Contains(earlier, "Caused by") && strings.Contains(earlier, "Error") {
@@ -162,10 +162,10 @@ func (r *Reader) continueTrace(text string) {
 			*r.trace = append(*r.trace, enclosing[len(enclosing)-n:]...)
 		}
 	}
-	if !jsonStructure.MatchString(text) {
+	if !jsonStructure().MatchString(text) {
 		r.patience--
 	}
-	if r.patience == 0 || otherThrowable.MatchString(text) && !strings.Contains(text, "    + ") {
+	if r.patience == 0 || otherThrowable().MatchString(text) && !strings.Contains(text, "    + ") {
 		r.trace = nil
 	}
 }
@@ -174,7 +174,7 @@ func addFrames(trace *[]string, text string) bool {
 	if strings.IndexByte(text, '(') < 0 {
 		return false
 	}
-	found := framePattern.FindAllStringSubmatch(text, maxFrames)
+	found := framePattern().FindAllStringSubmatch(text, maxFrames)
 	for _, frame := range found[:max(0, min(len(found), maxFrames-len(*trace)))] {
 		*trace = append(*trace, frame[1])
 	}
@@ -185,7 +185,7 @@ func addFrames(trace *[]string, text string) bool {
 func referenceCycle(text string) (cycle []string) {
 	_, chain, _ := strings.Cut(text, "through reference chain: ")
 	seen := map[string]int{}
-	for _, link := range chainLink.FindAllStringSubmatch(chain, 200) {
+	for _, link := range chainLink().FindAllStringSubmatch(chain, 200) {
 		field := link[1] + "." + link[2]
 		if seen[field]++; seen[field] == 2 && !strings.HasPrefix(field, "java.") { // a map's keys are data
 			cycle = append(cycle, field)

@@ -1,11 +1,11 @@
 package applog
 
 import (
-	"regexp"
 	"strings"
 
 	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/unwrap"
+	"whyoom/internal/lazy"
 	"whyoom/internal/words"
 )
 
@@ -35,16 +35,16 @@ func (h Hints) Any() bool {
 var hintTriggers = []string{"The web application [", "LEAK: ", "Created at:", "os::commit_memory(", "stacksize: "}
 
 var (
-	leftThread = regexp.MustCompile(`application \[([\w/#.-]{0,80})\] (?:appears to have started a thread named \[([^\]]{1,100})\]|created a ThreadLocal with key of type \[([\w.$]{1,200})\])`)
-	stackLine  = regexp.MustCompile(`pthread_create failed .*stacksize: (\d+k)`)
-	commitLine = regexp.MustCompile(`os::commit_memory\(\w+, (\d+),`)
+	leftThread = lazy.Regexp(`application \[([\w/#.-]{0,80})\] (?:appears to have started a thread named \[([^\]]{1,100})\]|created a ThreadLocal with key of type \[([\w.$]{1,200})\])`)
+	stackLine  = lazy.Regexp(`pthread_create failed .*stacksize: (\d+k)`)
+	commitLine = lazy.Regexp(`os::commit_memory\(\w+, (\d+),`)
 )
 
 // add returns the trace that the following frames belong to, or nil.
 func (h *Hints) add(line unwrap.Line) *[]string {
 	switch text := line.Text; {
 	case strings.Contains(text, "The web application ["):
-		if found := leftThread.FindStringSubmatch(text); found != nil {
+		if found := leftThread().FindStringSubmatch(text); found != nil {
 			left := `the thread "` + words.Scrub(found[2]) + `"`
 			if found[2] == "" {
 				left = "a thread-local of type " + found[3]
@@ -61,11 +61,11 @@ func (h *Hints) add(line unwrap.Line) *[]string {
 	case strings.Contains(text, "Created at:") && h.BufferLeakLine > 0 && h.BufferLeak == nil:
 		return &h.BufferLeak
 	case strings.Contains(text, "stacksize: "):
-		if found := stackLine.FindStringSubmatch(text); found != nil {
+		if found := stackLine().FindStringSubmatch(text); found != nil {
 			h.RefusedStack = figures.Size(found[1])
 		}
 	case strings.Contains(text, "os::commit_memory("):
-		if found := commitLine.FindStringSubmatch(text); found != nil {
+		if found := commitLine().FindStringSubmatch(text); found != nil {
 			h.RefusedCommit = figures.Size(found[1])
 		}
 	}

@@ -4,10 +4,10 @@ package cgroup
 
 import (
 	"cmp"
-	"regexp"
 
 	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/unwrap"
+	"whyoom/internal/lazy"
 )
 
 // Facts are what the files say.
@@ -34,18 +34,18 @@ type Reader struct {
 }
 
 var (
-	fileLine  = regexp.MustCompile(`(memory\.[a-z_]+)(?: <==|:(\d+))?\s*$`)
-	entryLine = regexp.MustCompile(`^(?:\S*memory\.\w+:)?(?:(oom_kill|anon|total_rss|hierarchical_memory_limit) )?(\d+)\s*$`)
+	fileLine  = lazy.Regexp(`(memory\.[a-z_]+)(?: <==|:(\d+))?\s*$`)
+	entryLine = lazy.Regexp(`^(?:\S*memory\.\w+:)?(?:(oom_kill|anon|total_rss|hierarchical_memory_limit) )?(\d+)\s*$`)
 )
 
 // Add takes a line, and reports whether the next one is needed whatever it has.
 func (r *Reader) Add(line unwrap.Line) bool {
-	if found := fileLine.FindStringSubmatch(line.Text); found != nil {
+	if found := fileLine().FindStringSubmatch(line.Text); found != nil {
 		if r.File = found[1]; found[2] == "" {
 			return true
 		}
 	}
-	found := entryLine.FindStringSubmatch(line.Text)
+	found := entryLine().FindStringSubmatch(line.Text)
 	if found == nil {
 		return false
 	}

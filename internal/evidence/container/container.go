@@ -6,12 +6,12 @@ package container
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/unwrap"
+	"whyoom/internal/lazy"
 )
 
 // A Status is the container that was killed, or else the JVM's.
@@ -47,10 +47,10 @@ type Reader struct {
 var Triggers = []string{"OOMKilled", "Containers:", "containers:", `"containers"`, "ontainerStatuses", "Last State:", "low on resource: memory", "Namespace:  "}
 
 var (
-	keyLine  = regexp.MustCompile(`^(\s*(?:- )?)"?([A-Za-z][\w .-]{0,62})"?:\s*"?([^",]*)`)
-	javaSign = regexp.MustCompile(`-Xm[xs]\d|-XX:|JAVA_\w*OPT`)
-	sidecars = regexp.MustCompile(`^(istio-proxy|envoy|linkerd-proxy|fluent-?(bit|d)|filebeat|promtail|vector|vault-agent|cloud-?sql-proxy|nginx|oauth2?-proxy|otel-collector|datadog-agent)\b`)
-	quantity = regexp.MustCompile(`^([\d.]+)([kMGT]?)(i?)$`)
+	keyLine  = lazy.Regexp(`^(\s*(?:- )?)"?([A-Za-z][\w .-]{0,62})"?:\s*"?([^",]*)`)
+	javaSign = lazy.Regexp(`-Xm[xs]\d|-XX:|JAVA_\w*OPT`)
+	sidecars = lazy.Regexp(`^(istio-proxy|envoy|linkerd-proxy|fluent-?(bit|d)|filebeat|promtail|vector|vault-agent|cloud-?sql-proxy|nginx|oauth2?-proxy|otel-collector|datadog-agent)\b`)
+	quantity = lazy.Regexp(`^([\d.]+)([kMGT]?)(i?)$`)
 )
 
 const endsAfter = 20
@@ -60,11 +60,11 @@ func (r *Reader) Add(line unwrap.Line) bool {
 	if strings.Contains(line.Text, "low on resource: memory") {
 		r.container().Evicted, r.current.Line, r.source = true, line.Number, "kubernetes"
 	}
-	if r.listIndent > 0 && javaSign.MatchString(line.Text) {
+	if r.listIndent > 0 && javaSign().MatchString(line.Text) {
 		r.container().hasJava = true
 		r.current.ExitsOnError = r.current.ExitsOnError || strings.Contains(line.Text, "-XX:+ExitOnOutOfMemoryError")
 	}
-	found := keyLine.FindStringSubmatch(line.Text)
+	found := keyLine().FindStringSubmatch(line.Text)
 	if r.quiet++; found == nil {
 		if indent := strings.IndexByte(line.Text, '{'); strings.TrimSpace(line.Text) == "{" && indent < r.listIndent { // JSON's next item
 			r.current = nil
@@ -135,7 +135,7 @@ func (r *Reader) container() *Status {
 
 // kubernetesSize is decimal without an i.
 func kubernetesSize(text string) uint64 {
-	found := quantity.FindStringSubmatch(text)
+	found := quantity().FindStringSubmatch(text)
 	if found == nil || found[2] == "" || found[3] == "i" {
 		return figures.Size(text)
 	}
@@ -159,7 +159,7 @@ func (r *Reader) Status() *Status {
 		anyJava = anyJava || c.hasJava
 	}
 	for i, c := range all {
-		all[i].Source, all[i].Sidecar = r.source, !c.hasJava && c.Name != "" && (anyJava || sidecars.MatchString(c.Name))
+		all[i].Source, all[i].Sidecar = r.source, !c.hasJava && c.Name != "" && (anyJava || sidecars().MatchString(c.Name))
 	}
 	return new(slices.MaxFunc(all, func(a, b Status) int { return cmp.Compare(a.interest(), b.interest()) }))
 }

@@ -4,8 +4,9 @@ package ending
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
+
+	"whyoom/internal/lazy"
 )
 
 // An Ending is how a process ended.
@@ -36,11 +37,11 @@ func (e Ending) String() string {
 	return line
 }
 
-var pattern = regexp.MustCompile(`^The JVM ended with status (\d+)(?:, because whyoom stopped it: (.{1,100}))?`)
+var pattern = lazy.Regexp(`^The JVM ended with status (\d+)(?:, because whyoom stopped it: (.{1,100}))?`)
 
 // Parse reads a line that String wrote.
 func Parse(line string) (Ending, bool) {
-	found := pattern.FindStringSubmatch(line)
+	found := pattern().FindStringSubmatch(line)
 	if found == nil {
 		return Ending{}, false
 	}

@@ -3,10 +3,11 @@ package figures
 
 import (
 	"bytes"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"whyoom/internal/lazy"
 )
 
 // Number reads a decimal number with a point or a comma, and is 0 for anything else.
@@ -31,7 +32,7 @@ func Size(text string) uint64 {
 	return uint64(min(value, 1e18))
 }
 
-var stamp = regexp.MustCompile(`(\d{4})[-/](\d\d)[-/](\d\d)[T ](\d\d:\d\d:\d\d)(?:[.,](\d+))?(Z|[+-]\d\d:?\d\d)?`)
+var stamp = lazy.Regexp(`(\d{4})[-/](\d\d)[-/](\d\d)[T ](\d\d:\d\d:\d\d)(?:[.,](\d+))?(Z|[+-]\d\d:?\d\d)?`)
 
 // A Moment is a time in a log. Without a zone it can be compared only with others that have none.
 type Moment struct {
@@ -41,7 +42,7 @@ type Moment struct {
 
 // FindMoment returns the first date and time in a line, or the zero Moment.
 func FindMoment(line string) Moment {
-	found := stamp.FindStringSubmatch(line[:min(len(line), 300)])
+	found := stamp().FindStringSubmatch(line[:min(len(line), 300)])
 	if found == nil {
 		return Moment{}
 	}

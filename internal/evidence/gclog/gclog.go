@@ -9,6 +9,7 @@ import (
 
 	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/unwrap"
+	"whyoom/internal/lazy"
 )
 
 // An Event is a pause, or the end of a concurrent cycle.
@@ -108,17 +109,17 @@ func (r *Reader) Add(line unwrap.Line) bool {
 }
 
 var (
-	collectorLine = regexp.MustCompile(`\] Using (G1|Serial|Parallel|Concurrent Mark Sweep|Shenandoah|The Z Garbage Collector)$|^Using (G1|Serial|Parallel|Shenandoah)$`)
-	versionLine   = regexp.MustCompile(`\] Version: (\d[\w.+-]{0,60}) \(| VM \(\S+\) for \S+ JRE \((?:Zulu[^)]*\) \()?(\d[\w.+-]{0,60})\)`)
-	maxHeapLine   = regexp.MustCompile(`(?:[\]:)] +|Heap )Max Capacity: (\d+[KMG])|Maximum heap (\d+)|-XX:MaxHeapSize=(\d+)`)
-	regionLine    = regexp.MustCompile(`Heap [Rr]egion [Ss]ize: (\d+[KM])`)
+	collectorLine = lazy.Regexp(`\] Using (G1|Serial|Parallel|Concurrent Mark Sweep|Shenandoah|The Z Garbage Collector)$|^Using (G1|Serial|Parallel|Shenandoah)$`)
+	versionLine   = lazy.Regexp(`\] Version: (\d[\w.+-]{0,60}) \(| VM \(\S+\) for \S+ JRE \((?:Zulu[^)]*\) \()?(\d[\w.+-]{0,60})\)`)
+	maxHeapLine   = lazy.Regexp(`(?:[\]:)] +|Heap )Max Capacity: (\d+[KMG])|Maximum heap (\d+)|-XX:MaxHeapSize=(\d+)`)
+	regionLine    = lazy.Regexp(`Heap [Rr]egion [Ss]ize: (\d+[KM])`)
 )
 
 var collectorNames = map[string]string{"Concurrent Mark Sweep": "CMS", "The Z Garbage Collector": "ZGC"}
 
 func (r *Reader) addHeader(line unwrap.Line) {
-	find := func(pattern *regexp.Regexp) string {
-		found := pattern.FindStringSubmatch(line.Text)
+	find := func(pattern func() *regexp.Regexp) string {
+		found := pattern().FindStringSubmatch(line.Text)
 		return strings.Join(found[min(1, len(found)):], "")
 	}
 	switch text := line.Text; {

@@ -3,12 +3,12 @@ package histo
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/unwrap"
+	"whyoom/internal/lazy"
 )
 
 // A Histogram is the last one in a file.
@@ -44,8 +44,8 @@ func Wants(raw []byte) bool {
 }
 
 var (
-	rowLine   = regexp.MustCompile(`^\s*(?:\d+:\s+)?(\d+)\s+(\d+)\s+(<[\w ]+>|[\pL\[][\pL\pN_$./;+\[]*)(?: \(\S+\))?\s*$`)
-	totalLine = regexp.MustCompile(`^Total\s+(\d+)\s+(\d+)`)
+	rowLine   = lazy.Regexp(`^\s*(?:\d+:\s+)?(\d+)\s+(\d+)\s+(<[\w ]+>|[\pL\[][\pL\pN_$./;+\[]*)(?: \(\S+\))?\s*$`)
+	totalLine = lazy.Regexp(`^Total\s+(\d+)\s+(\d+)`)
 )
 
 // Two or three lines of numbers and a word can be anything.
@@ -53,13 +53,13 @@ const fewestRows = 5
 
 // Add takes a line, and reports whether the next one is needed whatever it has.
 func (r *Reader) Add(line unwrap.Line) bool {
-	if found := rowLine.FindStringSubmatch(line.Text); found != nil {
+	if found := rowLine().FindStringSubmatch(line.Text); found != nil {
 		r.open = cmp.Or(r.open, &Histogram{Line: line.Number})
 		row := Row{found[3], figures.Size(found[1]), figures.Size(found[2])}
 		r.open.Rows, r.open.Instances, r.open.Bytes = append(r.open.Rows, row), r.open.Instances+row.Instances, r.open.Bytes+row.Bytes
 		return true
 	}
-	if found := totalLine.FindStringSubmatch(line.Text); found != nil && r.open != nil {
+	if found := totalLine().FindStringSubmatch(line.Text); found != nil && r.open != nil {
 		r.open.Instances, r.open.Bytes = figures.Size(found[1]), figures.Size(found[2])
 	}
 	r.close()

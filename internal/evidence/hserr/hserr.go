@@ -10,6 +10,7 @@ import (
 	"whyoom/internal/evidence/jvmflags"
 	"whyoom/internal/evidence/threads"
 	"whyoom/internal/evidence/unwrap"
+	"whyoom/internal/lazy"
 	"whyoom/internal/words"
 )
 
@@ -66,14 +67,14 @@ var Triggers = []string{"A fatal error has been detected by the Java", "insuffic
 
 type field struct {
 	start   string
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	set     func(c *Crash, found []string)
 }
 
 func kb(size string) uint64 { return figures.Size(size) >> 10 }
 
 func on(start, pattern string, set func(c *Crash, found []string)) field {
-	return field{start, regexp.MustCompile(pattern), set}
+	return field{start, lazy.Regexp(pattern), set}
 }
 
 var fields = []field{
@@ -106,8 +107,8 @@ var fields = []field{
 }
 
 var (
-	limitPattern  = regexp.MustCompile(`\b(AS|DATA|NPROC) (\d+k?)`)
-	threadPattern = regexp.MustCompile(`^(?:=>|  )0x\w+ JavaThread "([^"]*)"`)
+	limitPattern  = lazy.Regexp(`\b(AS|DATA|NPROC) (\d+k?)`)
+	threadPattern = lazy.Regexp(`^(?:=>|  )0x\w+ JavaThread "([^"]*)"`)
 )
 
 // The console gets only the head, and no more of the log follows it.
@@ -136,14 +137,14 @@ func (r *Reader) Add(line unwrap.Line) bool {
 		if addresses, _, _ := strings.Cut(text, " "); strings.Contains(addresses, "-") {
 			c.Mappings++
 		}
-	case strings.Contains(text, " JavaThread ") && threadPattern.MatchString(text):
+	case strings.Contains(text, " JavaThread ") && threadPattern().MatchString(text):
 		c.Threads++
-		r.pools.Add(threadPattern.FindStringSubmatch(text)[1], nil)
+		r.pools.Add(threadPattern().FindStringSubmatch(text)[1], nil)
 	case strings.HasPrefix(text, "jvm_args:"), strings.HasPrefix(text, "Command Line:"):
 		c.Xmx = cmp.Or(jvmflags.Find(text)["-Xmx"], c.Xmx)
 	case strings.HasPrefix(text, "rlimit"):
 		c.Limits = map[string]uint64{}
-		for _, found := range limitPattern.FindAllStringSubmatch(text, -1) {
+		for _, found := range limitPattern().FindAllStringSubmatch(text, -1) {
 			c.Limits[found[1]] = figures.Size(found[2])
 		}
 	default:
@@ -158,7 +159,7 @@ func (c *Crash) read(text string) {
 		if f.start == "" && !strings.Contains(text, "eap address") && !strings.Contains(text, "elapsed") || !strings.HasPrefix(text, f.start) {
 			continue
 		}
-		if found := f.pattern.FindStringSubmatch(text); found != nil {
+		if found := f.pattern().FindStringSubmatch(text); found != nil {
 			f.set(c, found)
 		}
 	}

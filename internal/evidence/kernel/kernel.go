@@ -3,12 +3,12 @@ package kernel
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/unwrap"
+	"whyoom/internal/lazy"
 )
 
 // A Kill is a process that the OOM killer ended.
@@ -50,11 +50,11 @@ type Reader struct {
 var Triggers = []string{"Killed process ", "invoked oom-killer", "memory: usage ", "Memory cgroup out", "rejected by pids controller", "total_vm", "max user processes", "Max processes"}
 
 var (
-	killedLine = regexp.MustCompile(`Killed process (\d+)(?:, UID \d+,)? \(([^)]{0,20})\)`)
-	rssPart    = regexp.MustCompile(`(?:anon|file|shmem)-rss:(\d+kB)`)
-	limitLine  = regexp.MustCompile(`memory: usage \d+kB, limit (\d+kB)`)
-	tasksLine  = regexp.MustCompile(`(?:max user processes +\(-u\)|Max processes) +(\d+)`)
-	tableRow   = regexp.MustCompile(`\[ *(\d+)\] +(\d+ .*)`)
+	killedLine = lazy.Regexp(`Killed process (\d+)(?:, UID \d+,)? \(([^)]{0,20})\)`)
+	rssPart    = lazy.Regexp(`(?:anon|file|shmem)-rss:(\d+kB)`)
+	limitLine  = lazy.Regexp(`memory: usage \d+kB, limit (\d+kB)`)
+	tasksLine  = lazy.Regexp(`(?:max user processes +\(-u\)|Max processes) +(\d+)`)
+	tableRow   = lazy.Regexp(`\[ *(\d+)\] +(\d+ .*)`)
 )
 
 // The table counts pages, and most machines' are of this size.
@@ -68,7 +68,7 @@ func (r *Reader) Add(line unwrap.Line) bool {
 		r.rssColumn, r.table = 1+slices.Index(strings.Fields(heading), "rss"), map[int]uint64{}
 		return true
 	}
-	if row := tableRow.FindStringSubmatch(text); row != nil && r.table != nil {
+	if row := tableRow().FindStringSubmatch(text); row != nil && r.table != nil {
 		if cells := strings.Fields(row[2]); r.rssColumn < len(cells) {
 			r.table[int(figures.Number(row[1]))] = figures.Size(cells[r.rssColumn]) * pageSize
 		}
@@ -76,11 +76,11 @@ func (r *Reader) Add(line unwrap.Line) bool {
 	}
 	if strings.Contains(text, "rejected by pids controller") {
 		r.PidsLine = line.Number
-	} else if found := tasksLine.FindStringSubmatch(text); found != nil {
+	} else if found := tasksLine().FindStringSubmatch(text); found != nil {
 		r.TaskLimit = int(figures.Number(found[1]))
-	} else if found := limitLine.FindStringSubmatch(text); found != nil {
+	} else if found := limitLine().FindStringSubmatch(text); found != nil {
 		r.next.Limit, r.next.InCgroup = figures.Size(found[1]), true
-	} else if found := killedLine.FindStringSubmatch(text); found != nil {
+	} else if found := killedLine().FindStringSubmatch(text); found != nil {
 		r.addKill(line, int(figures.Number(found[1])), found[2])
 	}
 	return false
@@ -94,7 +94,7 @@ func (r *Reader) addKill(line unwrap.Line, pid int, name string) {
 		tabled += rss
 	}
 	kill.Others = tabled - r.table[pid]
-	for _, part := range rssPart.FindAllStringSubmatch(line.Text, -1) {
+	for _, part := range rssPart().FindAllStringSubmatch(line.Text, -1) {
 		kill.Resident += figures.Size(part[1])
 	}
 	if own := r.table[pid]; own > 0 && kill.Resident > 8*own { // pages of 64 KiB, as on some Arm servers

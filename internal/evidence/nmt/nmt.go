@@ -3,11 +3,11 @@ package nmt
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/unwrap"
+	"whyoom/internal/lazy"
 )
 
 // A Report is the last one in a file.
@@ -39,10 +39,10 @@ var Triggers = []string{"Native Memory Tracking:", "Native memory tracking is no
 const size = `\d+(?:[KMG]B)?`
 
 var (
-	sizesLine = regexp.MustCompile(`^(?:Total: |-\s+([\w ]{1,40}) \()reserved=(` + size + `)[^,]*, +committed=(` + size + `)(?: ([+-])(` + size + `))?`)
-	countLine = regexp.MustCompile(`^\((classes|threads?) #(\d+)`)
-	siteLine  = regexp.MustCompile(`^\[0x\w+\] ?([\w:<>]{1,100})`)
-	siteSize  = regexp.MustCompile(`^\(+malloc=(` + size + `)`)
+	sizesLine = lazy.Regexp(`^(?:Total: |-\s+([\w ]{1,40}) \()reserved=(` + size + `)[^,]*, +committed=(` + size + `)(?: ([+-])(` + size + `))?`)
+	countLine = lazy.Regexp(`^\((classes|threads?) #(\d+)`)
+	siteLine  = lazy.Regexp(`^\[0x\w+\] ?([\w:<>]{1,100})`)
+	siteSize  = lazy.Regexp(`^\(+malloc=(` + size + `)`)
 )
 
 const endsAfter = 30
@@ -54,7 +54,7 @@ func (r *Reader) Add(line unwrap.Line) bool {
 		r.Report = cmp.Or(r.Report, &Report{Line: line.Number})
 		return false
 	}
-	found := sizesLine.FindStringSubmatch(text)
+	found := sizesLine().FindStringSubmatch(text)
 	if found != nil && found[1] == "" {
 		*r = Reader{Report: &Report{Line: line.Number, Enabled: true, Committed: map[string]uint64{}, Growth: map[string]int64{}}}
 		r.Report.TotalReserved, r.Report.TotalCommitted = figures.Size(found[2]), figures.Size(found[3])
@@ -71,13 +71,13 @@ func (r *Reader) Add(line unwrap.Line) bool {
 		if report.Committed[found[1]] = figures.Size(found[3]); found[4] != "" {
 			report.Growth[found[1]] = int64(figures.Number(found[4]+"1")) * int64(figures.Size(found[5]))
 		}
-	} else if found := countLine.FindStringSubmatch(text); found != nil && found[1] == "classes" {
+	} else if found := countLine().FindStringSubmatch(text); found != nil && found[1] == "classes" {
 		report.Classes = int(figures.Number(found[2]))
 	} else if found != nil {
 		report.Threads = int(figures.Number(found[2]))
-	} else if found := siteLine.FindStringSubmatch(text); found != nil {
+	} else if found := siteLine().FindStringSubmatch(text); found != nil {
 		r.site = cmp.Or(r.site, found[1])
-	} else if found := siteSize.FindStringSubmatch(text); found != nil && r.site != "" && figures.Size(found[1]) > report.LargestSiteBytes {
+	} else if found := siteSize().FindStringSubmatch(text); found != nil && r.site != "" && figures.Size(found[1]) > report.LargestSiteBytes {
 		report.LargestSite, report.LargestSiteBytes = r.site, figures.Size(found[1])
 	} else if text == "" {
 		r.site = ""

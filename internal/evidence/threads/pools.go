@@ -3,9 +3,9 @@ package threads
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 
+	"whyoom/internal/lazy"
 	"whyoom/internal/origin"
 	"whyoom/internal/words"
 )
@@ -29,13 +29,13 @@ type pool struct {
 	frames map[string]int
 }
 
-var numbers = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f-]{27}|\d+`)
+var numbers = lazy.Regexp(`[0-9a-f]{8}-[0-9a-f-]{27}|\d+`)
 
 // Add takes a thread and its frames, innermost first.
 func (p *Pools) Add(name string, frames []string) {
 	name = words.Scrub(name)
 	name = name[:min(len(name), 200)]
-	pattern := numbers.ReplaceAllString(name, "N")
+	pattern := numbers().ReplaceAllString(name, "N")
 	if p.byName == nil {
 		p.byName = map[string]*pool{}
 	}
@@ -44,7 +44,7 @@ func (p *Pools) Add(name string, frames []string) {
 	}
 	group := p.byName[pattern]
 	group.Threads++
-	if found := numbers.FindAllString(name, 2); len(found) == 2 {
+	if found := numbers().FindAllString(name, 2); len(found) == 2 {
 		group.firsts[found[0]] = true
 	}
 	if len(frames) > 0 {

@@ -4,11 +4,11 @@ package threads
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
 	"whyoom/internal/evidence/unwrap"
+	"whyoom/internal/lazy"
 	"whyoom/internal/words"
 )
 
@@ -44,11 +44,11 @@ type Reader struct {
 var Triggers = []string{"Full thread dump", `"threadDump"`, " tid=0x", "Java-level deadlock", `" virtual`}
 
 var (
-	vmVersion    = regexp.MustCompile(`VM \(?(\d[\w.+-]*)`)
-	textThread   = regexp.MustCompile(`^"(.*)" .*\btid=|^#\d+ "(.*)"`)
-	jsonField    = regexp.MustCompile(`^"(runtimeVersion|name|state|virtual)": ?(".*"|true)`)
-	framePattern = regexp.MustCompile(`^(?:at |")?(?:[\w.@-]*\\?/){0,2}([\pL\pN_$./+]+\.[\pL\pN_$<>-]+\()(?:[\w.@+-]*/)?([\pL\pN_$ .:-]*\))`)
-	statePattern = regexp.MustCompile(`^[A-Z_]{3,13}`)
+	vmVersion    = lazy.Regexp(`VM \(?(\d[\w.+-]*)`)
+	textThread   = lazy.Regexp(`^"(.*)" .*\btid=|^#\d+ "(.*)"`)
+	jsonField    = lazy.Regexp(`^"(runtimeVersion|name|state|virtual)": ?(".*"|true)`)
+	framePattern = lazy.Regexp(`^(?:at |")?(?:[\w.@-]*\\?/){0,2}([\pL\pN_$./+]+\.[\pL\pN_$<>-]+\()(?:[\w.@+-]*/)?([\pL\pN_$ .:-]*\))`)
+	statePattern = lazy.Regexp(`^[A-Z_]{3,13}`)
 )
 
 // Between threads there are lists of locks and of addresses.
@@ -60,7 +60,7 @@ func (r *Reader) Add(line unwrap.Line) bool {
 	isJSON := strings.HasPrefix(text, `"threadDump"`)
 	thread := []string(nil)
 	if strings.HasPrefix(text, `"`) || strings.HasPrefix(text, "#") {
-		thread = textThread.FindStringSubmatch(text)
+		thread = textThread().FindStringSubmatch(text)
 	}
 	if strings.Contains(text, Triggers[0]) || isJSON || r.dump == nil && thread != nil {
 		r.begin(line, isJSON)
@@ -80,7 +80,7 @@ func (r *Reader) begin(line unwrap.Line, isJSON bool) {
 		r.endThread()
 		next.Dumps, next.Deepest = r.dump.Dumps+1, r.dump.Deepest
 	}
-	if found := vmVersion.FindStringSubmatch(line.Text); found != nil {
+	if found := vmVersion().FindStringSubmatch(line.Text); found != nil {
 		next.VMVersion = found[1]
 	}
 	if isJSON {
@@ -96,7 +96,7 @@ func (r *Reader) addText(text string, thread []string) bool {
 			r.dump.Virtual++
 		}
 	case isState:
-		r.dump.States[statePattern.FindString(state)]++
+		r.dump.States[statePattern().FindString(state)]++
 	case strings.HasPrefix(text, "Carrying virtual thread"):
 		r.dump.Carriers++
 	case strings.HasPrefix(text, "Found one Java-level deadlock"):
@@ -124,7 +124,7 @@ func (r *Reader) addFrame(text string) {
 	const read = 40
 	frame := ""
 	if len(r.frames) < read {
-		if found := framePattern.FindStringSubmatch(text); found != nil {
+		if found := framePattern().FindStringSubmatch(text); found != nil {
 			frame = found[1] + found[2]
 		} else if !strings.HasPrefix(text, "at ") {
 			return
@@ -134,7 +134,7 @@ func (r *Reader) addFrame(text string) {
 }
 
 func (r *Reader) addJSON(text string) bool {
-	found := jsonField.FindStringSubmatch(text)
+	found := jsonField().FindStringSubmatch(text)
 	if found == nil {
 		return strings.HasPrefix(text, `"tid"`) || strings.HasPrefix(text, `"container"`)
 	}
@@ -146,7 +146,7 @@ func (r *Reader) addJSON(text string) bool {
 	case "name":
 		r.startThread(value)
 	case "state":
-		r.dump.States[statePattern.FindString(value)]++
+		r.dump.States[statePattern().FindString(value)]++
 	case "virtual":
 		r.dump.Virtual++
 	}

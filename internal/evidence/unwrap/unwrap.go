@@ -4,8 +4,9 @@ package unwrap
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
+
+	"whyoom/internal/lazy"
 )
 
 // A Line is a line as the program wrote it.
@@ -26,8 +27,8 @@ func Partial(raw []byte) (prefix, text []byte, isPartial bool) {
 }
 
 var (
-	colour = regexp.MustCompile("(\x1b|#033)\\[[0-9;]*[A-Za-z]")
-	prefix = regexp.MustCompile(`^(?:` + strings.Join([]string{
+	colour = lazy.Regexp("(\x1b|#033)\\[[0-9;]*[A-Za-z]")
+	prefix = lazy.Regexp(`^(?:` + strings.Join([]string{
 		`\d{4}-\S{15,32} std(?:out|err) F `, // CRI
 		// Syslog and journald. Without a process ID, the tag could as well be a logger's name.
 		`(?:[A-Z][a-z]{2} [ \d]\d [\d:.]{8,15}|\d{4}-\S{15,32}) [\w.-]+ (?:(?P<source>[\w./@-]+\[\d+\]|kernel)|[a-z][a-z0-9_/-]*): ?`,
@@ -52,10 +53,10 @@ const maxLayers = 4
 
 func lines(line Line, layer int, use func(Line)) {
 	if strings.IndexByte(line.Text, 0x1b) >= 0 || strings.Contains(line.Text, "#033") {
-		line.Text = colour.ReplaceAllString(line.Text, "")
+		line.Text = colour().ReplaceAllString(line.Text, "")
 	}
 	for n := 0; n < maxLayers && mayHavePrefix(line.Text); n++ {
-		found := prefix.FindStringSubmatch(line.Text)
+		found := prefix().FindStringSubmatch(line.Text)
 		if found == nil {
 			break
 		}

@@ -2,12 +2,12 @@
 package whose
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"whyoom/internal/evidence/unwrap"
+	"whyoom/internal/lazy"
 )
 
 // Marks are what a text says of its JVM. A log that spans restarts has several of each.
@@ -21,20 +21,20 @@ type Marks struct {
 var Triggers = []string{"Dumping heap to ", " with PID ", `"processId"`}
 
 var (
-	dumpLine = regexp.MustCompile(`Dumping heap to (?:.*[/\\])?(.{1,200}) \.\.\.`)
+	dumpLine = lazy.Regexp(`Dumping heap to (?:.*[/\\])?(.{1,200}) \.\.\.`)
 	// Spring Boot's first line, a thread dump in JSON, and jcmd's first line.
-	pidLine   = regexp.MustCompile(`Starting .* with PID (\d+)|"processId": ?"?(\d+)|^(\d+):$`)
-	pidInName = regexp.MustCompile(`(?:^|[^a-zA-Z])pid[-_]?(\d+)`)
+	pidLine   = lazy.Regexp(`Starting .* with PID (\d+)|"processId": ?"?(\d+)|^(\d+):$`)
+	pidInName = lazy.Regexp(`(?:^|[^a-zA-Z])pid[-_]?(\d+)`)
 )
 
 const mostMarks = 1000
 
 // Add takes a line. It never needs the next.
 func (m *Marks) Add(line unwrap.Line) bool {
-	if found := dumpLine.FindStringSubmatch(line.Text); found != nil && len(m.Dumps) < mostMarks {
+	if found := dumpLine().FindStringSubmatch(line.Text); found != nil && len(m.Dumps) < mostMarks {
 		m.Dumps = append(m.Dumps, found[1])
 		m.AddName(found[1])
-	} else if found := pidLine.FindStringSubmatch(line.Text); found != nil {
+	} else if found := pidLine().FindStringSubmatch(line.Text); found != nil {
 		m.addPID(strings.Join(found[1:], ""))
 	}
 	return false
@@ -42,7 +42,7 @@ func (m *Marks) Add(line unwrap.Line) bool {
 
 // AddName takes a file's name, such as java_pid4711.hprof.
 func (m *Marks) AddName(name string) {
-	if found := pidInName.FindStringSubmatch(name); found != nil {
+	if found := pidInName().FindStringSubmatch(name); found != nil {
 		m.addPID(found[1])
 	}
 }
