@@ -67,6 +67,9 @@ func (s scene) withRecording(v Verdict) Verdict {
 	if s.logged != nil && s.logged.path == s.recording.Path {
 		v.Summary = strings.Replace(v.Summary, "the log", "the recording", 1)
 	}
+	if !v.Failed() && s.recording.Damage != "" && len(s.Dumps) == 0 && !slices.ContainsFunc(s.Texts, isNoRecording) {
+		v.Summary, v.Confidence = "No memory failure in the part of the recording that could be read", Low
+	}
 	switch {
 	case !aboutHeldObjects(v):
 	case s.dump == nil:
@@ -79,6 +82,8 @@ func (s scene) withRecording(v Verdict) Verdict {
 	}
 	return v
 }
+
+func isNoRecording(t evidence.Text) bool { return t.Recording == nil }
 
 func aboutHeldObjects(v Verdict) bool {
 	return v.Area == area.None || v.Area == area.Heap && v.Kind != HugeAllocation && v.Kind != BadSetting

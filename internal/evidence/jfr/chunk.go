@@ -46,10 +46,13 @@ type header struct {
 	_                          [3]byte
 }
 
-// JDK 8 and 11 have no state, and write the sizes last.
+// JDK 8 and 11 have no state. Until they close a chunk, its sizes and times are whatever their buffer had in it.
 func (h header) finished() bool {
-	return h.State == 0 && h.Metadata >= headerSize && h.Size > h.Metadata
+	const largest = 1 << 40
+	return h.State == 0 && h.Size < largest && h.Metadata >= headerSize && h.Metadata < h.Size && h.Checkpoint >= 0 && h.Checkpoint < h.Size
 }
+
+func (h header) hasClock() bool { return h.State != 0 || h.finished() }
 
 func (h header) start() time.Time { return time.Unix(0, h.StartNanos).UTC() }
 

@@ -99,8 +99,8 @@ func (r *reader) addChunk() error {
 			return nil
 		}
 	}
-	if c.StartNanos == 0 { // JDK 8 and 11 set the clock last
-		c.StartNanos, c.StartTicks, c.TicksPerSecond = r.previous.StartNanos, r.previous.StartTicks, r.previous.TicksPerSecond
+	if !c.hasClock() {
+		c.StartNanos, c.Nanos, c.StartTicks = r.previous.StartNanos, r.previous.Nanos, r.previous.StartTicks
 	}
 	r.previous, r.schema.constants = c.header, map[constantKey][]byte{}
 

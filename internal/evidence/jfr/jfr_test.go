@@ -125,10 +125,20 @@ func TestCutAnywhere(t *testing.T) {
 }
 
 func TestUnfinishedChunkBeforeAnother(t *testing.T) {
-	open := chunk(0, constants(), sample(100))
-	clear(open[8:32]) // its size and offsets
-	if f := read(t, slices.Concat(open, chunk(1, constants(), sample(200)))).Facts(); f.Allocated != 300 || !strings.Contains(f.Damage, "unfinished") {
-		t.Errorf("got %+v", f)
+	for _, stale := range []byte{0, 3, 0xff} {
+		open := chunk(1, constants(), sample(100))
+		copy(open[8:56], bytes.Repeat([]byte{stale}, 48)) // its sizes and times, as JDK 11 leaves them
+		f := read(t, slices.Concat(chunk(0, sample(1), constants()), open, chunk(2, constants(), sample(200)))).Facts()
+		if f.Allocated != 301 || f.Seconds != 3*3600 || !strings.Contains(f.Damage, "unfinished") {
+			t.Errorf("got %+v", f)
+		}
+	}
+}
+
+func TestPartOfARecordingClearsNothing(t *testing.T) {
+	file := slices.Concat(chunk(0, jvm(4711), fullCollections(0, 30, 30, 30, 30)), leaking()[1][:80])
+	if v := diagnose.Diagnose(incidentOf(t, file)).Verdict; v.Confidence != diagnose.Low || !strings.Contains(v.Summary, "part of the recording") {
+		t.Errorf("got %+v", v)
 	}
 }
 
