@@ -65,6 +65,7 @@ func TestPlanOnOneScreen(t *testing.T) {
 	run("plan", "--memory", "2g", "--", "-Xmx1800m -Xss512k").mustSay(t, 0, "A kernel kill comes first", "over the limit", "~", "Headroom", "JDK 21; --jdk")
 	run("plan", "--memory", "2g", "--exit-code", "--", "-Xmx1800m").mustSay(t, 3, "raise the limit to 2.50 GiB")
 	run("plan", "--memory", "2g", "--exit-code", "--", "-Xmx1g").mustSay(t, 0, "It fits", "an OutOfMemoryError at 1.00 GiB")
+	run("plan", "--memory", "2g", "--", "-Xmx1690m").mustSay(t, 0, "It barely fits")
 	run("plan", "--memory", "2g", "--", "-XX:PermSize=1g", "-Xss1k").mustSay(t, 0, "does not start", "PermGen is gone", "at least 136k")
 }
 
@@ -91,6 +92,8 @@ func TestPlanRefusesBadInput(t *testing.T) {
 		strings.Replace(shopManifest, "1Gi", "1GB", 1):                              "not a quantity",
 		strings.Replace(shopManifest, "name: shop", "name: {{ .Release.Name }}", 1): "helm template",
 		strings.Replace(shopManifest, "command: [java,", "command: java [", 1):      "line 27",
+		"```yaml\n" + shopManifest + "```\n":                                        "lines of Markdown",
+		strings.ReplaceAll(shopManifest, "  ", "\t"):                                "indented with tabs",
 		"apiVersion: v1\nkind: Service\n":                                           "no pod",
 	} {
 		runWithInput([]byte(text), "plan", "-").mustSay(t, 1, reason)

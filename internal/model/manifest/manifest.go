@@ -112,9 +112,17 @@ func runsPods(kind string) bool {
 	return strings.Contains(" Pod Deployment StatefulSet DaemonSet ReplicaSet Job CronJob ", " "+kind+" ")
 }
 
+// explained adds the likely cause to the parser's complaint.
 func explained(text string, err error) error {
-	if strings.Contains(text, "{{") {
-		return fmt.Errorf("%w; if it is a Helm template, give the output of `helm template`", err)
+	for _, cause := range [][2]string{
+		{"{{", "if it is a Helm template, give the output of `helm template`"},
+		{"\n```", "remove the ``` lines of Markdown around it"},
+		{"\u00a0", "it has no-break spaces, as from a web page, where YAML needs plain ones"},
+		{"\n\t", "it is indented with tabs, and YAML takes only spaces"},
+	} {
+		if strings.Contains("\n"+text, cause[0]) {
+			return fmt.Errorf("%w; %s", err, cause[1])
+		}
 	}
 	return err
 }

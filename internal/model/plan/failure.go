@@ -102,7 +102,11 @@ func (c configuration) firstFailure(refusals []refusal) Failure {
 		return Failure{area.Direct, JavaError, errorOf(area.Direct, j.JDK), fmt.Sprintf("Direct memory runs out first, with a Java error: %s is needed, and the limit is %s",
 			words.Bytes(c.load.Direct), words.Bytes(j.Direct.Limit))}
 	}
-	return Failure{area.Heap, JavaError, errorOf(area.Heap, j.JDK), "It fits, with " + about(c.budget.spare()) + " to spare: a full heap gives a Java error, and no kernel kill"}
+	summary := "It fits, with " + about(c.budget.spare()) + " to spare: a full heap gives a Java error, and no kernel kill"
+	if c.budget.spare() < (c.budget.Total-j.Heap.Limit)/8 {
+		summary = "It barely fits: " + about(c.budget.spare()) + " to spare is within the error of the estimates, so a kernel kill may come before a Java error"
+	}
+	return Failure{area.Heap, JavaError, errorOf(area.Heap, j.JDK), summary}
 }
 
 // short reports whether a limit is below a need. A need that is only assumed must be well above it.
