@@ -13,8 +13,9 @@ type imagePatterns struct{ java, runtime, namedVersion, leadingVersion *regexp.R
 
 var patterns = sync.OnceValue(func() imagePatterns {
 	const runtimes = `jdk|jre|java|temurin|corretto|zulu|liberica|sapmachine|graalvm|dragonwell|semeru|openjdk`
+	const servers = `tomcat|tomee|jetty|wildfly|jboss|spring|quarkus|keycloak|elasticsearch|opensearch|kafka|cassandra|zookeeper|solr|jenkins|flink|spark`
 	return imagePatterns{
-		java:    regexp.MustCompile(`(?:` + runtimes + `)(?:[^s]|$)|tomcat|tomee|jetty|wildfly|jboss|spring|quarkus|keycloak|elasticsearch|opensearch|kafka|cassandra|zookeeper|solr|jenkins|flink|spark`),
+		java:    regexp.MustCompile(`(?:` + runtimes + `)(?:[^s]|$)|` + servers), // but not javascript
 		runtime: regexp.MustCompile(runtimes),
 		// As in tomcat:10-jdk17, maven:3-eclipse-temurin-21 and ubi9/openjdk-17.
 		namedVersion: regexp.MustCompile(`(?:` + runtimes + `)[-_]?(?:1\.)?(\d{1,2})(?:\D|$)`),

@@ -64,7 +64,8 @@ func (c configuration) hugeStacks() []Warning {
 	option, _ := c.jvm.Options.Get("ThreadStackSize")
 	size := words.Bytes(c.jvm.Stack)
 	if c.jvm.Stack > hugeStack && strings.HasPrefix(option.Text, "-XX:") {
-		return []Warning{{"stack-size-unit", option.Text, "This flag counts in KiB, so each new thread reserves a stack of " + size + ". A runaway recursion fills it, and the kernel kills the JVM.",
+		return []Warning{{"stack-size-unit", option.Text,
+			"This flag counts in KiB, so each new thread reserves a stack of " + size + ". A runaway recursion fills it, and the kernel kills the JVM.",
 			"Write -Xss" + spell(max(c.jvm.Stack/kib, 256*kib)) + ", which counts in bytes."}}
 	}
 	return warnIf(c.jvm.Stack > hugeStack, "huge-stacks", option.Text,

@@ -160,6 +160,8 @@ func (s *startup) checkPairs() error {
 		return refuse("SoftMaxHeapSize must be less than or equal to the maximum heap size", "SoftMaxHeapSize")
 	case s.JDK >= 9 && s.survivorRatio.typed && s.survivorRatio.value > s.Heap.Limit/s.SpaceAlignment:
 		return refuse(fmt.Sprintf("SurvivorRatio (%d) must be less than or equal to ergonomic SurvivorRatio maximum", s.survivorRatio.value), "SurvivorRatio")
+	case s.Collector == CMS && s.JDK >= 9 && s.Old.Limit < mib:
+		return refuse("CMSConcMarkMultiple (32) must be less than or equal to ergonomic maximum", "MaxNewSize", "NewSize", "MaxHeapSize")
 	case s.Collector == G1 && s.JDK >= 8:
 		return ordered("G1NewSizePercent", 5, "G1MaxNewSizePercent", 60)
 	}

@@ -46,6 +46,9 @@ func (s *startup) splitGenerations(heapUnit uint64) {
 	if !s.maxYoung.set {
 		s.Young.Limit = max(s.youngShare(s.maxHeap.value), s.young.value)
 	}
+	if given := s.flag("MaxNewSize", 0); s.JDK < 8 && given.set && !given.typed { // from the environment it is only a cap
+		s.Young.Limit = min(s.Young.Limit, max(s.youngShare(s.maxHeap.value), s.young.value))
+	}
 	if s.JDK < 9 {
 		s.splitByGenerations()
 	} else {

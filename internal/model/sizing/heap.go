@@ -104,7 +104,9 @@ func (s *startup) chooseAlignment() uint64 {
 	switch s.Collector {
 	case G1:
 		size := s.Options.Bytes("G1HeapRegionSize", 0)
-		if size == 0 {
+		if size == 0 && s.JDK < 8 {
+			size = s.minHeap.value / regions
+		} else if size == 0 {
 			size = min(byJDK(s.JDK, (s.initialHeap.value+s.maxHeap.value)/2, 15, s.maxHeap.value)/regions, 32*mib)
 		}
 		size = powerOfTwoBelow(byJDK(s.JDK, size, 15, 2*max(size, 1)-1))
@@ -152,7 +154,8 @@ func (s *startup) settleHeap(unit uint64) error {
 	if s.JDK < 8 {
 		unit = min(unit, 64*kib)
 	}
-	s.minHeap.value, s.initialHeap.value = alignUp(s.minHeap.value, unit), alignUp(s.initialHeap.value, unit)
+	s.minHeap.value = alignUp(s.minHeap.value, unit)
+	s.adjust(&s.initialHeap, alignUp(s.initialHeap.value, unit))
 	if s.initialHeap.typed && s.initialHeap.value < s.minHeap.value {
 		return refuse("Incompatible minimum and initial heap sizes specified", "InitialHeapSize", "MinHeapSize")
 	}

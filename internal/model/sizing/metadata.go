@@ -41,7 +41,7 @@ func (s *startup) sizeMetadata() error {
 
 func (s *startup) sizePermGen() error {
 	initial := s.Options.Bytes("PermSize", scaled(16*mib))
-	s.PermGen = Extent{wholeUnits(initial, 64*kib), wholeUnits(max(s.Options.Bytes("MaxPermSize", scaled(64*mib)), initial), cardAlignment)}
+	s.PermGen = Extent{wholeUnits(initial, 64*kib), wholeUnits(max(s.Options.Bytes("MaxPermSize", scaled(64*mib)), initial), max(cardAlignment, s.RegionSize))}
 	s.PermGen.Initial = min(s.PermGen.Initial, s.PermGen.Limit)
 	if s.PermGen.Initial < mib {
 		return refuse("Too small initial permanent heap", "PermSize")
