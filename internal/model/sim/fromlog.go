@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"whyoom/internal/evidence/gclog"
@@ -43,7 +42,12 @@ func Describe(log gclog.Log, flags []string) (text []byte, notes []string, err e
 	objects := func(name, pace string, args ...any) {
 		line("  - {objects: %s, size: %d, %s}", name, typicalObject, fmt.Sprintf(pace, args...))
 	}
-	rate := func(perSecond float64) string { return strconv.FormatFloat(min(perSecond, 1e12), 'g', 4, 64) + "/s" }
+	rate := func(perSecond float64) string {
+		if perSecond < 1000 {
+			return fmt.Sprintf("%.4g/s", perSecond)
+		}
+		return fmt.Sprintf("%.0f/s", min(perSecond, 1e12))
+	}
 	since := func(g gclog.Growth) float64 { return min(g.Since, workload.Longest) }
 	live, own := demand.Live, baselineOf(jdk, nil)
 	if live.Rate > 0 {

@@ -31,7 +31,7 @@ type comparison struct {
 }
 
 var comparisons = []comparison{
-	{"heap-fill", "-Xmx%s", "15m 23m 35m 53m 77m", 0.05},
+	{"heap-fill", "-Xmx%s", "15m 23m 35m 53m 83m", 0.05},
 	{"heap-huge-array", "-Xmx%s", "31m 55m 110m", 0.05},
 	{"array-limit", "-Xmx%s", "45m", 0.05},
 	{"string-intern", "-Xmx%s", "13m 25m 33m", 0.05},

@@ -10,11 +10,13 @@ type serial struct {
 	sweepAt float64
 	// crowded says that a full collection left objects in Eden, so any space with room is used.
 	crowded bool
+	// late is JDK 23 and later, which grow the old generation without collecting it, and allocate nothing among the survivors.
+	late bool
 }
 
 func newSerial(h *Heap) *serial {
 	s := &serial{generations: newGenerations(h, 1), pretenured: int64(h.jvm.Options.Bytes("PretenureSizeThreshold", 0))}
-	if h.jvm.Collector != sizing.Serial {
+	if s.late = h.jvm.JDK >= 23; h.jvm.Collector != sizing.Serial {
 		s.threads = h.jvm.GCThreads
 	}
 	if h.jvm.Collector == sizing.CMS {
@@ -36,7 +38,7 @@ func (s *serial) room() int64 {
 
 func (s *serial) place(r *run) {
 	if !s.skipsYoung(r.size) {
-		if s.heap.fillEden(&s.eden, r, s.eden.capacity); s.crowded && s.heap.jvm.JDK < 23 {
+		if s.heap.fillEden(&s.eden, r, s.eden.capacity); s.crowded && !s.late {
 			s.from.fill(r)
 		}
 	}
@@ -50,7 +52,7 @@ func (s *serial) rescue(r *run) error {
 		s.place(r)
 		return r.count == 0 || s.placeInOld(r)
 	}
-	if s.collectYoung() && !s.skipsYoung(r.size) && placed() {
+	if s.collectYoung() && (s.late || !s.skipsYoung(r.size)) && placed() {
 		return nil
 	}
 	if s.collectAll(true); placed() {
@@ -79,7 +81,7 @@ func (s *serial) collectYoung() bool {
 		}
 		return true
 	}
-	return s.old.capacity == capacity || s.heap.jvm.JDK >= 23
+	return s.old.capacity == capacity || s.late
 }
 
 // sweep is a cycle of CMS.

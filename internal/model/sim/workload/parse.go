@@ -15,6 +15,33 @@ import (
 // Parse reads a workload, with the values that it gives for a JDK. If jdk is 0, that
 // is the one that the file names, or else fallback. An error is an *Error.
 func Parse(text []byte, jdk, fallback int) (Workload, error) {
+	w, err := parse(text, jdk, fallback)
+	if err != nil {
+		return w, cmp.Or(pastingError(text, err.Line), err)
+	}
+	return w, nil
+}
+
+// pastingError finds, up to a line that is wrong, what an editor or a web page may have put in the text.
+func pastingError(text []byte, upTo int) *Error {
+	number := 0
+	for line := range strings.Lines(string(text)) {
+		line, _, _ = strings.Cut(line, "#")
+		switch number++; {
+		case number > upTo:
+			return nil
+		case strings.HasPrefix(line, "```"):
+			return &Error{number, "this is a Markdown fence, and no part of a workload"}
+		case strings.Contains(line, "\u00a0"):
+			return &Error{number, "it has a no-break space, which YAML does not take for a space"}
+		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t") && strings.TrimSpace(line) != "":
+			return &Error{number, "it is indented with a tab, and YAML allows only spaces"}
+		}
+	}
+	return nil
+}
+
+func parse(text []byte, jdk, fallback int) (Workload, *Error) {
 	root, err := document(text)
 	if err != nil {
 		return Workload{}, err
@@ -47,13 +74,10 @@ func Parse(text []byte, jdk, fallback int) (Workload, error) {
 	for _, node := range file.list("activities") {
 		w.Activities = append(w.Activities, p.activity(node, nil, 1))
 	}
-	if p.err != nil {
-		return Workload{}, p.err
-	}
-	return w, nil
+	return w, p.err
 }
 
-func document(text []byte) (*yaml.Node, error) {
+func document(text []byte) (*yaml.Node, *Error) {
 	if len(text) > MaxSize {
 		return nil, &Error{1, fmt.Sprintf("a workload has at most %d KiB", MaxSize>>10)}
 	}
@@ -86,10 +110,6 @@ func syntaxError(err error, text []byte) *Error {
 		} else {
 			good = middle
 		}
-	}
-	line := lines[bad-1]
-	if indent := line[:len(line)-len(bytes.TrimLeft(line, " \t"))]; bytes.ContainsRune(indent, '\t') {
-		return &Error{bad, "it is indented with a tab, and YAML allows only spaces"}
 	}
 	return &Error{bad, "this is not YAML: " + problem(err)}
 }

@@ -49,6 +49,8 @@ func TestErrorsNameTheLine(t *testing.T) {
 		says string
 	}{
 		{"", 1, "empty"},
+		{"```yaml\nversion: 1\n```\n", 1, "Markdown"},
+		{"version:\u00a01\nname: x\n", 1, "no-break space"},
 		{"hello", 1, "key: value"},
 		{"# nothing yet\nname: x\n", 2, "version: 1"},
 		{"name: x\nversion: 2\n", 2, "version 1"},
