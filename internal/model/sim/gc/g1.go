@@ -159,6 +159,7 @@ func (g *g1) compact(moveGiants bool) {
 		}
 	}
 	h.live = g.eden.evacuate(g.survivors.evacuate(h.live))
+	regroup(h.live, len(g.all))
 	if moveGiants {
 		giants := g.giants
 		g.giants = nil

@@ -102,10 +102,11 @@ func (g *generations) compact(threads int) (seconds float64) {
 	h := g.heap
 	g.notePeaks()
 	h.live = h.live[:0]
-	for _, s := range []*space{&g.old, &g.eden, &g.from, &g.to} {
+	targets := []*space{&g.old, &g.eden, &g.from, &g.to}
+	for _, s := range targets {
 		h.live = s.evacuate(h.live)
 	}
-	targets := []*space{&g.old, &g.eden, &g.from, &g.to}
+	regroup(h.live, len(h.families))
 	for _, r := range h.live {
 		r.age = 0
 		for targets[0].fill(&r); r.count > 0 && len(targets) > 1; targets[0].fill(&r) {

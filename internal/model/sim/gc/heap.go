@@ -72,7 +72,7 @@ type Heap struct {
 	collector collector
 	tlabs     tlabPolicy
 	preTouch  bool
-	soft      []*Family
+	families  []*Family
 	live      []run // reused by every collection
 	visited   int64
 }
@@ -105,8 +105,9 @@ func New(jvm sizing.JVM, own, archived int64) *Heap {
 
 // Allocate makes a family's next n objects, and returns how many it made before any error.
 func (h *Heap) Allocate(family *Family, size, n int64) (made int64, err error) {
-	if family.Soft && family.Made == 0 {
-		h.soft = append(h.soft, family)
+	if family.id == 0 {
+		h.families = append(h.families, family)
+		family.id = len(h.families)
 	}
 	for made < n && err == nil {
 		// Runs are kept so short that their bytes cannot overflow.
@@ -142,8 +143,8 @@ func (h *Heap) CollectForClasses(last bool) {
 // Room is about how many bytes can be allocated before the next collection.
 func (h *Heap) Room() int64 { return max(h.collector.room(), 0) }
 
-// Effort is about how many runs and regions the simulation has gone through, in eights.
-func (h *Heap) Effort() int64 { return h.visited / 8 }
+// Effort is about how many runs and regions the simulation has gone through, in fours.
+func (h *Heap) Effort() int64 { return h.visited / 4 }
 
 // Usage returns how full the heap is.
 func (h *Heap) Usage() Usage {
@@ -155,8 +156,10 @@ func (h *Heap) Usage() Usage {
 }
 
 func (h *Heap) clearSoftReferences() {
-	for _, family := range h.soft {
-		family.Released = family.Made
+	for _, family := range h.families {
+		if family.Soft {
+			family.Released = family.Made
+		}
 	}
 }
 

@@ -1,6 +1,10 @@
 package gc
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
 
 // Unbounded is the Window of a Family that lets go of nothing by itself.
 const Unbounded = math.MaxInt64
@@ -21,6 +25,8 @@ type Family struct {
 	Primitive bool
 	// Reclaimed, if it is set, is told of the objects that a collection has freed.
 	Reclaimed func(count int64)
+
+	id int // from 1, in the order of the families' first objects
 }
 
 // firstReachable follows the holders up to a root.
@@ -115,6 +121,14 @@ func (s *space) evacuate(live []run) []run {
 	}
 	s.runs, s.used = s.runs[:0], 0
 	return live
+}
+
+// regroup sorts runs that have come apart into far more than are needed, so that they join up
+// again. Promotion takes objects out of order, and without this the runs would grow ever more.
+func regroup(runs []run, needed int) {
+	if len(runs) > needed+128 {
+		slices.SortFunc(runs, func(a, b run) int { return cmp.Or(a.family.id-b.family.id, cmp.Compare(a.first, b.first)) })
+	}
 }
 
 // work is an amount of objects that a collector traces and moves.

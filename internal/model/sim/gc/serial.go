@@ -89,6 +89,8 @@ func (s *serial) sweep() {
 	h := s.heap
 	s.notePeaks()
 	h.live = s.old.evacuate(h.live[:0])
+	regroup(h.live, len(h.families))
+	h.visited += int64(len(h.live))
 	for _, r := range h.live {
 		s.old.add(r)
 	}

@@ -65,7 +65,7 @@ func (u *undivided) collectAll(bool) {
 	for _, r := range h.live {
 		u.objects.add(r)
 	}
-	h.Concurrent++
+	h.Concurrent, h.visited = h.Concurrent+1, h.visited+int64(len(h.live))
 	h.Marked()
 	// A program that fills the heap faster than a cycle takes is stalled for the rest of it.
 	h.Paused += max(0, workOf(h.live).seconds()/float64(max(h.jvm.GCThreads, 1))-(h.Now-u.lastCycle))
