@@ -1,6 +1,11 @@
 package sim
 
-import "slices"
+import (
+	"slices"
+
+	"whyoom/internal/model/plan"
+	"whyoom/internal/model/sizing"
+)
 
 const (
 	kib = 1 << 10
@@ -42,3 +47,23 @@ func baselineOf(jdk int, flags []string) baseline {
 
 // Beside the program's, a JVM has about this many threads, and some of them have stacks of -Xss.
 const ownThreads, ownJavaThreads = 12, 6
+
+// overheads are the RAM that a running program costs beside its areas, as a plan estimates it.
+type overheads struct {
+	perThread, perClass int64
+	// The collector's tables grow with the heap, and the compilers' scratch space comes with their work.
+	perHeapByte float64
+	warm        int64
+}
+
+func overheadsOf(jvm sizing.JVM) overheads {
+	// The metadata is given, since the method area counts that.
+	with := func(classes, threads int) plan.Budget {
+		return plan.Estimate(jvm, plan.Load{Classes: classes, Threads: threads, Metaspace: 1})
+	}
+	bare := with(0, 0)
+	return overheads{
+		perThread: int64(with(0, 1).Total - bare.Total), perClass: int64(with(1, 0).Total - bare.Total),
+		perHeapByte: float64(bare.Of(plan.GC)) / float64(jvm.Heap.Limit), warm: int64(bare.Of(plan.Runtime)),
+	}
+}

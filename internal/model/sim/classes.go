@@ -44,7 +44,7 @@ func (a *activity) classDefinitions() maker {
 	each := a.classes.sizeOf(a.Class)
 	a.outside, a.outsideBytes = a.classes.id, each.total()
 	// The JVM keeps a class's names, and its entries in tables, in memory from malloc.
-	names := cost{data: 200, resident: 200}
+	names := cost{data: 200, resident: a.overheads.perClass}
 	var requests int64
 	return func(n int64) (int64, error) {
 		allowed, stop := a.allowance(names)

@@ -8,7 +8,6 @@ import (
 
 	"whyoom/internal/area"
 	"whyoom/internal/model/sim/gc"
-	"whyoom/internal/model/sizing"
 	"whyoom/internal/words"
 )
 
@@ -46,8 +45,9 @@ func (m *machine) heapFailure(err error, object int64) error {
 		return m.fails(area.Heap, "gc overhead", fmt.Sprintf(
 			"Five full collections in a row took too much of the time and freed too little. %s of %s was in use.", size(usage.Used()), size(limit)))
 	case errors.Is(err, gc.ErrFull):
-		if m.jvm.Collector == sizing.G1 && object > bounded(m.jvm.RegionSize) && object < limit-usage.Used() {
-			m.note("A humongous object needs free regions in a row. Where a real JVM has put the others depends on timing, so it may get further or less far.")
+		if m.jvm.JDK < 21 && m.heap.Humongous > 0 {
+			m.note("A humongous object needs free regions in a row, and this JDK never moves one. " +
+				"Where they lie depends on timing, so real runs differ in how far they get.")
 		}
 		return m.fails(area.Heap, "java heap space", fmt.Sprintf(
 			"After the collector's last try, %s of %s was in use, and no space had room for an object of %s.", size(usage.Used()), size(limit), size(object)))

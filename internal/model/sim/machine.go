@@ -11,13 +11,14 @@ import (
 
 // A machine is a JVM's areas, and the process that they share.
 type machine struct {
-	ctx    context.Context
-	steps  int64
-	jvm    sizing.JVM
-	system workload.System
-	base   baseline
-	layout layout
-	notes  []string
+	ctx       context.Context
+	steps     int64
+	jvm       sizing.JVM
+	system    workload.System
+	base      baseline
+	overheads overheads
+	layout    layout
+	notes     []string
 
 	heap    *gc.Heap
 	classes methodArea
@@ -55,7 +56,7 @@ const unlimited = 1 << 60
 func bounded(limit uint64) int64 { return int64(min(limit, unlimited)) }
 
 func newMachine(ctx context.Context, w workload.Workload, jvm sizing.JVM, base baseline) *machine {
-	m := &machine{ctx: ctx, jvm: jvm, system: w.System, base: base, layout: layoutOf(jvm)}
+	m := &machine{ctx: ctx, jvm: jvm, system: w.System, base: base, overheads: overheadsOf(jvm), layout: layoutOf(jvm)}
 	m.compiling, m.expandableStacks = jvm.Optimizing, w.ExpandableStacks
 	m.classes = newMethodArea(jvm, m.base.classes)
 	m.heap = gc.New(jvm, m.base.heap, m.base.archived)
@@ -80,12 +81,10 @@ func (m *machine) data() int64 {
 
 // resident is the RAM that the process takes.
 func (m *machine) resident() int64 {
+	const warmUp = 10 // seconds
 	heap := m.heap.Usage()
-	tables := heap.Committed / 256 // a card table and offsets
-	if m.jvm.Collector != sizing.Serial {
-		tables += heap.Touched / 32 // bitmaps to mark in, and remembered sets
-	}
-	return m.taken.resident + heap.Touched + tables + m.classes.committed().total() + m.taken.code
+	beside := m.overheads.perHeapByte*float64(heap.Committed) + float64(m.overheads.warm)*min(m.heap.Now/warmUp, 1)
+	return m.taken.resident + heap.Touched + int64(beside) + m.classes.committed().total() + m.taken.code
 }
 
 // A bound is one of the system's limits.

@@ -57,7 +57,7 @@ type Activity struct {
 
 func newResult(w workload.Workload, flags []string) Result {
 	return Result{
-		Simulation: true, Workload: w.Name, JDK: w.JDK, Flags: append([]string{}, flags...), System: w.System,
+		Simulation: true, Workload: w.Name, JDK: w.JDK, Flags: flags, System: w.System,
 		Area: area.None, Unit: w.Activities[0].Name, Activities: []Activity{}, Notes: []string{},
 		Timeline: Timeline{Seconds: []float64{}, Reached: []int64{}, Series: []Series{}},
 	}

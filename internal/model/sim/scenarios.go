@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"embed"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"whyoom/internal/area"
 	"whyoom/internal/lab"
 	"whyoom/internal/model/sim/workload"
 	"whyoom/internal/model/sizing"
@@ -52,10 +52,14 @@ func RunScenario(ctx context.Context, name string, options Options) (Result, err
 	if recipe.Limits.Memory < lab.Limits.Memory {
 		w.System.Memory = int64(recipe.Limits.Memory)
 	}
+	// The lab cannot run every scenario on every JDK, and so has flags that some lack.
 	var notes []string
-	if absent := area.Get(recipe.Area); !absent.JDKs.Has(w.JDK) {
-		options.Flags = slices.DeleteFunc(options.Flags, func(flag string) bool { return strings.HasPrefix(flag, absent.LimitFlag()) })
-		notes = append(notes, fmt.Sprintf("JDK %d has no %s, so the scenario runs without %s.", w.JDK, strings.ToLower(absent.Name), absent.LimitFlag()))
+	for _, flag := range scenario.Modelled(w.JDK, nil).Runs[0].Flags {
+		_, err := sizing.Size(sizing.Launch{JDK: w.JDK, CPUs: 1, Memory: machineMemory, Args: []string{flag}})
+		if refusal := new(sizing.Refusal); errors.As(err, &refusal) && strings.HasPrefix(refusal.Message, "Unrecognized") {
+			options.Flags = slices.DeleteFunc(options.Flags, func(each string) bool { return each == flag })
+			notes = append(notes, fmt.Sprintf("JDK %d does not know %s, so the scenario runs without it.", w.JDK, flag))
+		}
 	}
 	result, err := simulate(ctx, w, options, sizing.Launch{Memory: cmp.Or(uint64(options.Memory), recipe.Limits.Memory), HostMemory: machineMemory})
 	result.Notes = append(result.Notes, notes...)

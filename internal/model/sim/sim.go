@@ -34,6 +34,8 @@ const (
 	machineMemory = 16 << 30
 )
 
+const largestHeap = 16 << 40
+
 // Run simulates a workload file. The error is a *workload.Error if the file is wrong.
 func Run(ctx context.Context, text []byte, options Options) (Result, error) {
 	w, err := workload.Parse(text, options.JDK, sizing.NewestJDK)
@@ -52,7 +54,7 @@ func simulate(ctx context.Context, w workload.Workload, options Options, launch 
 		return Result{}, fmt.Errorf("the duration must be at most %d seconds", workload.Longest)
 	}
 	launch.JDK, launch.CPUs, launch.Args = w.JDK, w.System.CPUs, options.Flags
-	result := newResult(w, slices.Clone(options.Flags))
+	result := newResult(w, shown(launch))
 
 	jvm, err := sizing.Size(launch)
 	if refusal := new(sizing.Refusal); errors.As(err, &refusal) {
@@ -83,4 +85,12 @@ func simulate(ctx context.Context, w workload.Workload, options Options, launch 
 	return result, nil
 }
 
-const largestHeap = 16 << 40
+// shown returns the flags that bear on the JVM, without the properties and free text that may be secrets.
+func shown(launch sizing.Launch) []string {
+	flags := []string{}
+	options, _ := sizing.Parse(launch)
+	for _, option := range options {
+		flags = append(flags, option.Shown())
+	}
+	return slices.Compact(flags)
+}

@@ -113,6 +113,13 @@ func TestAJVMThatDoesNotStart(t *testing.T) {
 	}
 }
 
+func TestPropertiesAreNotShown(t *testing.T) {
+	r := scenario(t, "heap-fill", 17, "-Dpassword=secret", "-XX:OnError=mail secret", "-Xms30m", "-Xmx30m")
+	if want := []string{"-XX:+UseSerialGC", "-Xmx20m", "-XX:OnError=...", "-Xms30m", "-Xmx30m"}; !slices.Equal(r.Flags, want) {
+		t.Errorf("got %q", r.Flags)
+	}
+}
+
 func TestItObeysItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

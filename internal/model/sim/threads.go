@@ -7,20 +7,16 @@ import (
 	"whyoom/internal/model/sim/workload"
 )
 
-const (
-	// threadObjects is a Thread in the heap, with its name and its context.
-	threadObjects = 400
-	// idleThread is the RAM of a thread that has made few calls: the top of its stack, and the JVM's and the kernel's records of it.
-	idleThread = 56 * kib
-)
+// threadObjects is a Thread in the heap, with its name and its context.
+const threadObjects = 400
 
 // threads starts threads, each with a stack that is mapped whole and touched as far as its calls go.
 func (a *activity) threads() maker {
 	stack := a.stackOf(a)
-	each := cost{data: stack.size - stack.guard, resident: idleThread, threads: 1, mappings: 2} // its stack and its guard pages
+	each := cost{data: stack.size - stack.guard, resident: a.overheads.perThread, threads: 1, mappings: 2} // its stack and its guard pages
 	for _, held := range a.Holds {
 		if held.Kind == workload.Calls {
-			each.resident = max(each.resident, idleThread+min(stack.with(held.Frames).bytes(held.Count), stack.size))
+			each.resident = max(each.resident, min(stack.with(held.Frames).bytes(held.Count), stack.size))
 		}
 	}
 	if a.expandableStacks {

@@ -6,8 +6,9 @@ type g1 struct {
 	heap            *Heap
 	eden, survivors space
 	threshold       int
-	youngTarget     int // regions
-	peak            int // the most regions that were in use
+	youngTarget     int     // regions
+	peak            int     // the most regions that were in use
+	tracing         float64 // the seconds that a byte of this program's objects takes
 	oldCycle
 	g1Goals
 }
@@ -131,7 +132,10 @@ func (g *g1) collectYoung(requested int) bool {
 		h.pause(copied, h.jvm.GCThreads)
 		return false
 	}
-	g.judgePause(h.pause(copied, h.jvm.GCThreads), filled)
+	g.judgePause(h.pause(copied, h.jvm.GCThreads), filled, copied.bytes)
+	if copied.bytes > 0 {
+		g.tracing = copied.seconds() / float64(copied.bytes)
+	}
 	g.advanceCycle(requested)
 	g.sizeYoung()
 	return true

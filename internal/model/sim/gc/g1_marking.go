@@ -36,9 +36,8 @@ func (g *g1) advanceCycle(requested int) {
 		return
 	}
 	if h.Young++; g.wantsMarking(requested) {
-		// Marking reads the objects once and moves none, but has only a quarter of the threads.
-		const secondsPerByte = 0.3e-9
-		g.marking, g.markedAt = true, h.clock()+float64(g.oldBytes)*secondsPerByte/float64(max(1, (h.jvm.GCThreads+2)/4))
+		threads := max(1, (h.jvm.GCThreads+2)/4)
+		g.marking, g.markedAt = true, h.clock()+float64(g.oldBytes)*g.tracing/float64(threads)
 	}
 }
 

@@ -11,8 +11,9 @@ type g1Goals struct {
 	youngFloor, youngCeiling int64
 	survivorRatio            int
 
-	pausePerByte average // of Eden
-	cost         costs
+	// For each byte of Eden: the seconds of pause, and the bytes that survive.
+	pausePerByte, survival average
+	cost                   costs
 }
 
 func newG1Goals(jvm sizing.JVM) g1Goals {
@@ -23,7 +24,7 @@ func newG1Goals(jvm sizing.JVM) g1Goals {
 		leastYoung: share("G1NewSizePercent", 5), mostYoung: share("G1MaxNewSizePercent", 60), reserve: share("G1ReservePercent", 10),
 		markingStart: share("InitiatingHeapOccupancyPercent", 45), toleratedWaste: share("G1HeapWastePercent", 5),
 		survivorRatio: int(options.Bytes("SurvivorRatio", 8)),
-		pausePerByte:  average{weight: 30}, cost: costs{average: average{weight: 30}},
+		pausePerByte:  average{weight: 30}, survival: average{weight: 30, value: 0.5}, cost: costs{average: average{weight: 30}},
 	}
 	if options.Has("NewSize", "NewRatio") {
 		goals.youngFloor = int64(jvm.Young.Initial)
@@ -35,13 +36,16 @@ func newG1Goals(jvm sizing.JVM) g1Goals {
 }
 
 // judgePause learns from a young collection, and grows the heap if they take too much of the time.
-func (g *g1) judgePause(seconds float64, eden int64) {
+func (g *g1) judgePause(seconds float64, eden, survived int64) {
 	if eden > 0 {
 		g.pausePerByte.add(seconds / float64(eden))
+		g.survival.add(min(1, float64(survived)/float64(eden)))
 	}
 	const enoughToJudge = 4
 	if g.cost.addPause(seconds, g.heap.clock()); g.cost.samples >= enoughToJudge && g.cost.value > g.timeShare {
-		g.resize(g.committed + max(1, min(g.committed, (len(g.all)-g.committed)/5)))
+		// By a fifth of what is left, or up to twice that, by how far the goal was missed.
+		step := float64(min(g.committed, (len(g.all)-g.committed)/5)) * min(max(g.cost.value/g.timeShare-1, 0.2), 2)
+		g.resize(g.committed + max(1, int(step)))
 		g.cost.average = average{weight: g.cost.weight}
 	}
 }
@@ -63,10 +67,11 @@ func (g *g1) sizeYoung() {
 		most = g.youngCeiling
 	}
 	wanted := least
-	if g.pausePerByte.samples > 0 && len(g.candidates) == 0 {
-		// Beside the reserve, the next collection needs room for as many survivors as the last had.
-		room := int64(g.committed-g.taken)*g.size - ofHeap(g.reserve) - g.survivors.used
-		wanted = max(least, min(int64(min(g.pauseGoal/g.pausePerByte.value, 1e18)), most, room))
+	if len(g.candidates) == 0 {
+		// Beside the reserve, the next collection needs room for its survivors, with a wide margin.
+		const margin = 2.2
+		room := float64(int64(g.committed-g.taken)*g.size-ofHeap(g.reserve)) / (1 + margin*g.survival.value)
+		wanted = max(least, min(int64(min(g.pauseGoal/max(g.pausePerByte.value, 1e-15), room)), most))
 	}
 	g.youngTarget = max(int(wanted/g.size), g.count(g.survivors.used)+1)
 	g.fitEden()
