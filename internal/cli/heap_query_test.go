@@ -30,6 +30,8 @@ func TestQueryInEveryFormat(t *testing.T) {
 	run("heap", "query", path, "SELECT DISTINCT text FROM strings", "--csv").mustSay(t, 0, "text\n"+secret+"\nworker\n")
 	runWithInput([]byte("\xff\xfeS\x00E\x00L\x00E\x00C\x00T\x00 \x004\x002\x00\r\x00\n\x00"), "heap", "query", path, "-", "--csv").mustSay(t, 0, "42\n42\n")
 
+	run("heap", "query", path, "SELECT 1 AS a UNION ALL SELECT NULL UNION ALL SELECT 2", "--csv").mustSay(t, 0, "a\n1\n\"\"\n2\n")
+
 	const all = "SELECT address FROM objects"
 	run("heap", "query", path, all).mustSay(t, 0, "100 rows", "There are more")
 	if got := decode[queryResult](t, "heap", "query", path, all); len(got.Rows) <= 100 || got.More {

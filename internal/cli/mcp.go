@@ -23,6 +23,7 @@ func newMCP(streams Streams) *cobra.Command {
 	config := assistant.Config{Diagnose: (&inputReader{Streams: quiet}).diagnose, Open: quiet.openDump}
 	command.Flags().BoolVar(&config.ShowValues, "show-values", false, "let the assistant read strings, arrays and fields, which may be secret")
 	command.Flags().DurationVar(&config.Idle, "idle", 15*time.Minute, "unload all dumps after this `TIME` without a call")
+	addMemoryFlag(command)
 	keep := command.Flags().String("keep", "2g", "keep earlier dumps loaded in up to about `SIZE` of memory")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		var ok bool

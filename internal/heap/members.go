@@ -2,7 +2,6 @@ package heap
 
 import (
 	"iter"
-	"strings"
 
 	"whyoom/internal/hprof"
 )
@@ -15,7 +14,7 @@ type lister func(h *Heap, o Object, yield func(Member) bool) bool
 
 // listerNamed knows the JDK's collections that wrap no other.
 func listerNamed(name string) lister {
-	switch strings.TrimPrefix(strings.TrimPrefix(name, concurrent), util) {
+	switch UtilName(name) {
 	case "ArrayList", "Vector", "PriorityQueue", "PriorityBlockingQueue", "ScheduledThreadPoolExecutor$DelayedWorkQueue":
 		return listSlots
 	case "ArrayDeque", "ArrayBlockingQueue", "ImmutableCollections$SetN":

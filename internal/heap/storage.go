@@ -12,6 +12,15 @@ func (l Layout) ArraySize(elem hprof.Type, length int) uint64 {
 	return roundUp(uint64(l.arrayBase)+uint64(length)*uint64(elem.Size(l.ReferenceSize)), uint64(l.Alignment))
 }
 
+// UtilName drops java.util or java.util.concurrent from a class's name. It is
+// empty for a class in no package, which must not pass for one of those.
+func UtilName(class string) string {
+	if !strings.Contains(class, ".") {
+		return ""
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(class, concurrent), util)
+}
+
 // Wraps reports whether o is a collection whose entries are in another one.
 func (h *Heap) Wraps(o Object) bool {
 	recipe := recipeOf(h.ClassOf(o))
@@ -22,7 +31,7 @@ func (h *Heap) Wraps(o Object) bool {
 func (c *Class) SlotsNeeded() func(entries int) int {
 	powerOfTwo := func(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
 	for ; c != nil; c = c.Super {
-		switch strings.TrimPrefix(strings.TrimPrefix(c.Name, concurrent), util) {
+		switch UtilName(c.Name) {
 		case "ArrayList", "Vector", "PriorityQueue", "PriorityBlockingQueue", "ArrayBlockingQueue":
 			return func(entries int) int { return entries }
 		case "ArrayDeque":

@@ -11,7 +11,7 @@ import (
 // far along it is. Analysers and diagnose read these. No hash code is among them, as that gives a short value away.
 func keptField(owner, field string) bool {
 	var kept string
-	switch strings.TrimPrefix(strings.TrimPrefix(owner, "java.util.concurrent."), "java.util.") {
+	switch heap.UtilName(owner) {
 	case heap.StringClass, "java.lang.AbstractStringBuilder":
 		kept = "coder offset count"
 	case heap.ThreadClass, "java.lang.Thread$FieldHolder":

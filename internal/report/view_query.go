@@ -70,12 +70,16 @@ type RowWriter interface {
 }
 
 type csvRows struct {
+	buffer  *bufio.Writer // which out shares
 	out     *csv.Writer
 	started bool
 }
 
 // CSVRows writes a line of column names, and then a line for each row.
-func CSVRows(w io.Writer) RowWriter { return &csvRows{out: csv.NewWriter(w)} }
+func CSVRows(w io.Writer) RowWriter {
+	buffer := bufio.NewWriter(w)
+	return &csvRows{buffer: buffer, out: csv.NewWriter(buffer)}
+}
 
 func (w *csvRows) start(columns []string) {
 	if !w.started {
@@ -97,6 +101,10 @@ func (w *csvRows) Row(columns []string, row []any) error {
 		} else if cell != nil {
 			cells[i] = fmt.Sprint(cell)
 		}
+	}
+	if len(cells) == 1 && cells[0] == "" { // readers skip an empty line
+		_, err := w.buffer.WriteString("\"\"\n")
+		return err
 	}
 	return w.out.Write(cells)
 }

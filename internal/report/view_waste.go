@@ -29,7 +29,11 @@ func Waste(w waste.Waste) Page {
 		for _, f := range c.Findings {
 			table.Rows = append(table.Rows, []string{words.Bytes(f.Gain), words.Count(f.Objects), f.Example.String(), placed(f.Class, f.Place)})
 		}
-		page.Blocks = append(page.Blocks, Heading(wasteName(c.Kind)), Paragraph(c.Fix), table)
+		heading := wasteName(c.Kind)
+		if len(c.Findings) < c.Total {
+			heading += fmt.Sprintf(", in %d of %s", len(c.Findings), words.Plural(c.Total, "place"))
+		}
+		page.Blocks = append(page.Blocks, Heading(heading), Paragraph(c.Fix), table)
 	}
 	page.Blocks = append(page.Blocks, duplicateBlocks(w.Duplicates)...)
 	page.Blocks = append(page.Blocks, referenceBlocks(w.References)...)

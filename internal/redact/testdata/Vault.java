@@ -31,7 +31,7 @@ public class Vault {
         Collections.addAll(secrets, secret, "\u4e2d" + secret, secret.toCharArray(), new StringBuilder(secret), large, new Object[300_000],
             new int[] {PIN}, new long[] {NUMBER}, NUMBER, PIN, new AtomicInteger(PIN), new AtomicLong(NUMBER), new Date(NUMBER),
             new HashSet<>(Arrays.asList(secret, PIN)), new SoftReference<>(secret + "!"), ByteBuffer.allocateDirect(8 << 20),
-            new IllegalStateException(secret), new ArrayDeque<>(Arrays.asList(1, 2)), TimeUnit.HOURS);
+            new IllegalStateException(secret), new ArrayDeque<>(Arrays.asList(1, 2)), TimeUnit.HOURS, new FutureTask());
         System.setProperty("password", secret);
         for (int i = 0; i < 300; i++) {
             accounts.put(PIN + i, new Account());
@@ -52,3 +52,6 @@ public class Vault {
         java.lang.management.ManagementFactory.getPlatformMXBean(com.sun.management.HotSpotDiagnosticMXBean.class).dumpHeap(args[0] + "/vault.hprof", false);
     }
 }
+
+/** Has the name of one of the JDK's classes, but is in no package. */
+class FutureTask { int state = Vault.PIN; }
