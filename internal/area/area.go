@@ -106,8 +106,12 @@ func All() []Area {
 
 // Get returns the area with that ID, or the zero Area.
 func Get(id ID) Area {
-	area, _ := Find(string(id))
-	return area
+	for _, area := range All() {
+		if area.ID == id {
+			return area
+		}
+	}
+	return Area{}
 }
 
 // Find returns the area with that ID, name, alias or flag, however it is spaced and capitalised.

@@ -140,7 +140,9 @@ var mixedEvidence = map[string]struct {
 	"killed":              {killed("java"), verdict{"container", "unknown", "process"}},
 	"another's kill":      {killed("postgres"), verdict{"none", "none", ""}},
 	"no room":             {"Picked up JAVA_TOOL_OPTIONS: -Xmx1g\nmemory.max:1073741824\n" + killed("java"), verdict{"container", "limit-too-low", "-Xmx1g"}},
-	"room":                {"Picked up JAVA_TOOL_OPTIONS: -Xmx512m\nmemory.max:1073741824\n" + killed("java"), verdict{"container", "unknown", ""}},
+	"the command line wins": {"root 7 java -server -Xmx1073741824 -jar a.jar\n- name: JAVA_TOOL_OPTIONS\n  value: -Xmx200m\nmemory.max:1073741824\n" + killed("java"),
+		verdict{"container", "limit-too-low", "-Xmx1024m"}},
+	"room": {"Picked up JAVA_TOOL_OPTIONS: -Xmx512m\nmemory.max:1073741824\n" + killed("java"), verdict{"container", "unknown", ""}},
 	"untracked": {"memory.max:1073741824\n" + killed("java") + "Native Memory Tracking:\n\nTotal: reserved=2000000KB, committed=400000KB\n" +
 		"-                 Java Heap (reserved=300000KB, committed=300000KB)\n", verdict{"container", "unknown", "does not track"}},
 	"no RAM":            {crashHead + "Memory: 4k page, physical 16000000k(90000k free), swap 0k(0k free)\n", verdict{"native", "limit-too-low", "the machine had"}},

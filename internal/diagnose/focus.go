@@ -22,15 +22,7 @@ type Focus struct {
 
 // FocusOf takes an incident that Diagnose would.
 func FocusOf(incident Incident) (focus Focus) {
-	var ranked []judged
-	for _, p := range byProcess(incident) {
-		s := newScene(p)
-		if j := (judged{s, s.withNearestLimit(decide(sceneRules, s))}); len(ranked) > 0 && j.outranks(ranked[0]) {
-			ranked = slices.Insert(ranked, 0, j)
-		} else {
-			ranked = append(ranked, j)
-		}
-	}
+	ranked := judgeEach(incident)
 	if i := slices.IndexFunc(ranked, func(j judged) bool { return j.dump != nil }); i >= 0 {
 		focus.Dump, focus.OthersDump = ranked[i].dump, i > 0
 	}

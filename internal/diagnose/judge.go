@@ -38,20 +38,8 @@ func decide[T any](rules []rule[T], facts T) Verdict {
 
 // Diagnose judges an incident, which must have a dump or a text.
 func Diagnose(incident Incident) Diagnosis {
-	var all []judged
-	first := 0
-	for i, p := range byProcess(incident) {
-		s := newScene(p)
-		if all = append(all, judged{s, s.withNearestLimit(decide(sceneRules, s))}); all[i].outranks(all[first]) {
-			first = i
-		}
-	}
-	for i, j := range all {
-		all[i].verdict = j.withRecording(j.verdict)
-	}
-	main := all[first]
-	others := slices.Delete(all, first, first+1)
-
+	ranked := judgeEach(incident)
+	main, others := ranked[0], ranked[1:]
 	result := Diagnosis{Verdict: main.verdict, Findings: findingsOf(main, others), Inputs: inputsOf(incident), Missing: main.missing(main.verdict)}
 	result.Verdict.Evidence = append([]Evidence{}, slices.Concat(main.verdict.Evidence, main.background(main.verdict), othersBeside(main, others))...)
 	return incident.Growth.addTo(result, main.dump)

@@ -19,6 +19,18 @@ type judged struct {
 	verdict Verdict
 }
 
+// judgeEach gives each process its verdict, and puts first the one that is the answer.
+func judgeEach(incident Incident) (all []judged) {
+	first := 0
+	for i, p := range byProcess(incident) {
+		s := newScene(p)
+		if all = append(all, judged{s, s.withNearestLimit(decide(sceneRules, s))}); all[i].outranks(all[first]) {
+			first = i
+		}
+	}
+	return slices.Concat(all[first:first+1], all[:first], all[first+1:])
+}
+
 // outranks reports whether a's verdict is the better answer for the whole incident.
 func (a judged) outranks(b judged) bool {
 	at, bAt := a.failedAt(), b.failedAt()

@@ -11,14 +11,7 @@ import (
 
 // PlanRequest returns what an incident tells of the JVM that Diagnose would judge. What it does not tell is zero.
 func PlanRequest(incident Incident) plan.Request {
-	var main judged
-	for i, p := range byProcess(incident) {
-		s := newScene(p)
-		if this := (judged{s, decide(sceneRules, s)}); i == 0 || this.outranks(main) {
-			main = this
-		}
-	}
-	return main.planRequest()
+	return judgeEach(incident)[0].planRequest()
 }
 
 func (s scene) planRequest() plan.Request {

@@ -14,6 +14,13 @@ import (
 const lookOutsideHeap = "Set -XX:MaxDirectMemorySize and -XX:MaxMetaspaceSize, so that either fails with a Java error. " +
 	"If neither does, look at threads and native libraries. A larger -Xmx makes it worse."
 
+// shrinking says how to bound a part outside the heap.
+var shrinking = map[plan.Use]string{
+	plan.Stacks:   "Bound the number of threads; a thread dump shows which pool has them.",
+	plan.Buffers:  "Set -XX:MaxDirectMemorySize to what fits, and find the buffers' owner in a heap dump.",
+	plan.Metadata: "Set -XX:MaxMetaspaceSize to what fits, and look for generated classes in a heap dump.",
+}
+
 // accountFor sets a container's limit against what the JVM is known, or else likely, to use.
 func (s scene) accountFor(k kill, v Verdict) Verdict {
 	if k.limit == 0 || len(v.Evidence) == 0 {
@@ -57,7 +64,7 @@ func (s scene) accountFor(k kill, v Verdict) Verdict {
 		v.Fix = resize(p)
 	case !outside.Estimated && outside.Bytes > max(k.limit/4, rest):
 		v.Culprit = words.Bytes(outside.Bytes) + " of " + outside.Use.Name() + ", outside the heap"
-		v.Fix = "Find why that is so large, or make room for it. " + resize(p)
+		v.Fix = cmp.Or(shrinking[outside.Use], "Find why that is so large.") + " If all of it is needed, raise the container's limit."
 	case tracked && rest > k.limit/4:
 		v.Culprit = words.Bytes(rest) + " that the JVM does not track: native libraries, malloc's arenas, or growth since the report"
 		v.Fix = "Look for unclosed Inflaters, Deflaters and other native resources, and try MALLOC_ARENA_MAX=2. A larger -Xmx makes it worse."

@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -57,9 +56,8 @@ func onlyIf[T any](has bool, facts *T) *T {
 
 func newScene(p process) scene {
 	othersKilled := p.onlyOthersKilled()
-	s := scene{process: p, flags: jvmflags.Flags{}, gc: joinedGC(p.Texts)}
+	s := scene{process: p, flags: evidence.FlagsIn(p.Texts...), gc: joinedGC(p.Texts)}
 	for _, text := range s.Texts {
-		maps.Copy(s.flags, text.Flags)
 		first := text.FirstFailure()
 		if first == nil || first.Area == area.Container && othersKilled {
 			continue

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"math/bits"
+	"strings"
 	"sync"
 
 	"whyoom/internal/evidence/applog"
@@ -45,7 +46,7 @@ var triggers = sync.OnceValue(func() *sieve {
 	for reader, texts := range [readerCount][]string{
 		forGC: gclog.Triggers, forLog: applog.Triggers, forCrash: hserr.Triggers, forThreads: threads.Triggers, forNMT: nmt.Triggers,
 		forHistogram: histo.Triggers, forJstat: jstat.Triggers, forKernel: kernel.Triggers, forContainer: container.Triggers,
-		forCgroup: cgroup.Triggers, forFlags: jvmflags.Triggers, forEnding: {"The JVM ended"}, forMarks: whose.Triggers,
+		forCgroup: cgroup.Triggers, forFlags: jvmflags.Triggers(), forEnding: {"The JVM ended"}, forMarks: whose.Triggers,
 		forCapture: snapshot.Triggers,
 	} {
 		for _, text := range texts {
@@ -57,9 +58,10 @@ var triggers = sync.OnceValue(func() *sieve {
 
 // readers take the lines of one process in a file.
 type readers struct {
-	text    Text
-	adders  [readerCount]func(unwrap.Line) bool
-	reading readerSet // those that need the next line whatever it has
+	text     Text
+	adders   [readerCount]func(unwrap.Line) bool
+	weakNext bool      // a pod has a variable's value on the line after its name
+	reading  readerSet // those that need the next line whatever it has
 
 	gc        gclog.Reader
 	log       applog.Reader
@@ -75,7 +77,7 @@ type readers struct {
 }
 
 func newReaders(path, source string, earlier func() []byte) *readers {
-	r := &readers{text: Text{Path: path, Source: source, Flags: jvmflags.Flags{}}}
+	r := &readers{text: Text{Path: path, Source: source, Flags: jvmflags.Flags{}, WeakFlags: jvmflags.Flags{}}}
 	r.adders = [readerCount]func(unwrap.Line) bool{
 		forGC: r.gc.Add, forLog: r.log.Add, forCrash: r.crash.Add, forThreads: r.threads.Add, forNMT: r.nmt.Add,
 		forHistogram: r.histogram.Add, forJstat: r.jstat.Add, forKernel: r.kernel.Add, forContainer: r.container.Add,
@@ -96,12 +98,18 @@ func (r *readers) add(line unwrap.Line, wanted readerSet) {
 
 // addFlags keeps those of the run that failed, and not those that somebody set after it.
 func (r *readers) addFlags(line unwrap.Line) bool {
-	for name, value := range jvmflags.Find(line.Text) {
-		if _, known := r.text.Flags[name]; !known || !r.log.Failed() {
-			r.text.Flags[name] = value
+	found, flags := jvmflags.Find(line.Text), r.text.Flags
+	named := jvmflags.NamesWeakVariable(line.Text)
+	if named || r.weakNext {
+		flags = r.text.WeakFlags
+	}
+	for name, value := range found {
+		if _, known := flags[name]; !known || !r.log.Failed() {
+			flags[name] = value
 		}
 	}
-	return false
+	r.weakNext = named && len(found) == 0 && strings.Contains(line.Text, "name")
+	return r.weakNext
 }
 
 func (r *readers) addEnding(line unwrap.Line) bool {

@@ -1,6 +1,8 @@
 package evidence
 
 import (
+	"maps"
+
 	"whyoom/internal/area"
 	"whyoom/internal/evidence/applog"
 	"whyoom/internal/evidence/cgroup"
@@ -32,19 +34,20 @@ type Text struct {
 	// LastFailed is the time of the last failure, repeats included.
 	LastFailed figures.Moment
 	Hints      applog.Hints
-	Flags      jvmflags.Flags
-	GC         *gclog.Log
-	Crash      *hserr.Crash
-	Threads    *threads.Dump
-	NMT        *nmt.Report
-	Histogram  *histo.Histogram
-	Jstat      *jstat.Samples
-	Kernel     kernel.Log
-	Container  *container.Status
-	Cgroup     cgroup.Facts
-	Ending     *ending.Ending
-	Recording  *jfr.Recording
-	Capture    *snapshot.Snapshot
+	// WeakFlags are from variables, and give way to Flags.
+	Flags, WeakFlags jvmflags.Flags
+	GC               *gclog.Log
+	Crash            *hserr.Crash
+	Threads          *threads.Dump
+	NMT              *nmt.Report
+	Histogram        *histo.Histogram
+	Jstat            *jstat.Samples
+	Kernel           kernel.Log
+	Container        *container.Status
+	Cgroup           cgroup.Facts
+	Ending           *ending.Ending
+	Recording        *jfr.Recording
+	Capture          *snapshot.Snapshot
 }
 
 // A Part is one kind of evidence in a file, with its facts ready for JSON.
@@ -99,7 +102,7 @@ func (t Text) Telling() bool { return len(t.Failures) > 0 || t.Kind() != "log" }
 
 // blank reports whether it has not even anything that would explain another text.
 func (t Text) blank() bool {
-	return !t.Telling() && len(t.Flags) == 0 && !t.Hints.Any() && t.Kernel.PidsLine+t.Kernel.TaskLimit == 0
+	return !t.Telling() && len(t.Flags)+len(t.WeakFlags) == 0 && !t.Hints.Any() && t.Kernel.PidsLine+t.Kernel.TaskLimit == 0
 }
 
 func (t Text) threadFacts() any {
@@ -112,6 +115,18 @@ func (t Text) threadFacts() any {
 		facts.Instances, facts.Bytes = t.Histogram.Instances, t.Histogram.Bytes
 	}
 	return facts
+}
+
+// FlagsIn returns the flags that are in force, going by all the texts of one JVM.
+func FlagsIn(texts ...Text) jvmflags.Flags {
+	flags := jvmflags.Flags{}
+	for _, text := range texts {
+		maps.Copy(flags, text.WeakFlags)
+	}
+	for _, text := range texts {
+		maps.Copy(flags, text.Flags)
+	}
+	return flags
 }
 
 func (t Text) logFacts() any {
@@ -130,7 +145,7 @@ func (t Text) logFacts() any {
 		Lines    int       `json:"lines"`
 		Flags    string    `json:"memory_flags,omitempty"`
 		Failures []failure `json:"failures"`
-	}{t.Lines, t.Flags.String(), failures}
+	}{t.Lines, FlagsIn(t).String(), failures}
 }
 
 // FirstFailure returns the first of the gravest failures in the last episode that has one, or nil.

@@ -21,8 +21,6 @@ var (
 	structure   = lazy.Regexp(`[{}]|(\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum|record)\s+([\pL_$][\pL\pN_$]*)|\bvoid\s+main\s*\(`)
 )
 
-// lazy spares the other commands the milliseconds that Unicode classes take to compile.
-
 // outline returns a source's public top-level type and the one with the main
 // method. Either is "" where there is none, as in a file with no class around its methods.
 func outline(code string) (public, main string) {

@@ -4,17 +4,24 @@ package jvmflags
 
 import (
 	"maps"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
+
+	"whyoom/internal/lazy"
 )
 
 // Flags maps a flag, such as "-Xmx" or "-XX:MaxRAMPercentage", to its value. A switch has its sign, and no value.
 type Flags map[string]string
 
-// Triggers are texts of which such a line has one. -Xmx alone is too short for one.
-var Triggers = []string{"-XX:Max", "-XX:Reserved", "-XX:+DisableExp", "-XX:+Use", "JAVA_OPTS", "_OPTIONS", "jvm_args", "Command Line:", "java -X", "argument: -X", `": "-X`, "value: -X"}
+// Triggers returns texts of which such a line has one.
+func Triggers() []string {
+	triggers := []string{"-XX:Max", "-XX:Reserved", "-XX:+DisableExp", "-XX:+Use", "JAVA_OPTS", "_OPTIONS", "jvm_args", "Command Line:", "java -X", "argument: -X", `": "-X`, "value: -X"}
+	for _, digit := range "123456789" { // -Xmx alone is too short for one
+		triggers = append(triggers, " -Xmx"+string(digit), `"-Xmx`+string(digit))
+	}
+	return triggers
+}
 
 const (
 	sizes = `(?:Max|Initial)HeapSize|(?:Max|Min|Initial)RAM(?:Percentage|Fraction)|MaxRAM|(?:Max)?(?:Metaspace|Perm|New)Size|NewRatio|SurvivorRatio|` +
@@ -22,9 +29,7 @@ const (
 	switches = `DisableExplicitGC|Use(?:Serial|Parallel|ConcMarkSweep|G1|Z|Shenandoah)GC|UseContainerSupport|UseCompressedOops|AlwaysPreTouch|TieredCompilation`
 )
 
-var pattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[\s"'=:,\[])(?:(-Xm[xsn]|-Xss)|(-XX:(?:` + sizes + `))=)(\d{1,15}(?:\.\d+)?[kKmMgGtT]?)\b|(-XX:[+-](?:` + switches + `))\b`)
-})
+var pattern = lazy.Regexp(`(?:^|[\s"'=:,\[])(?:(-Xm[xsn]|-Xss)|(-XX:(?:` + sizes + `))=)(\d{1,15}(?:\.\d+)?[kKmMgGtT]?)\b|(-XX:[+-](?:` + switches + `))\b`)
 
 var shortNames = strings.NewReplacer("-XX:MaxHeapSize", "-Xmx", "-XX:InitialHeapSize", "-Xms")
 
@@ -36,9 +41,22 @@ func Find(line string) Flags {
 			delete(flags, "-XX:+"+name[len("-XX:+"):])
 			delete(flags, "-XX:-"+name[len("-XX:-"):])
 		}
-		flags[shortNames.Replace(found[1]+found[2]+found[4])] = found[3]
+		flags[shortNames.Replace(found[1]+found[2]+found[4])] = inMiB(found[3])
 	}
 	return flags
+}
+
+// inMiB shortens the bytes in which the JVM repeats its flags.
+func inMiB(value string) string {
+	if bytes, err := strconv.ParseUint(value, 10, 64); err == nil && bytes > 1<<20 && bytes%(1<<20) == 0 {
+		return strconv.FormatUint(bytes>>20, 10) + "m"
+	}
+	return value
+}
+
+// NamesWeakVariable reports whether a line names a variable whose flags give way to those of the command line.
+func NamesWeakVariable(line string) bool {
+	return strings.Contains(line, "JAVA_TOOL_OPTIONS") || strings.Contains(line, "JDK_JAVA_OPTIONS")
 }
 
 // Spell writes a flag as it is given.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
-	"sync"
+
+	"whyoom/internal/lazy"
 )
 
 // unknown stands in a text for a value that is not in the manifests.
@@ -60,7 +60,7 @@ func (c container) resource(field, divisor string) string {
 	return unknown
 }
 
-var variableReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\$|\$\([-.\w]+\)`) })
+var variableReference = lazy.Regexp(`\$\$|\$\([-.\w]+\)`)
 
 // expand replaces $(NAME) as Kubernetes does, which leaves it as it is if there is no such variable yet.
 func (e environment) expand(text string) string {

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"whyoom/internal/lazy"
 	"whyoom/internal/model/sizing"
 )
 
@@ -34,9 +33,7 @@ func (e environment) javaArguments(command []string) (args []string, found bool)
 }
 
 // innerCommand is one whose output, which is unknown, becomes part of a script.
-var innerCommand = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("`[^`]*`|" + `\$\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`)
-})
+var innerCommand = lazy.Regexp("`[^`]*`|" + `\$\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`)
 
 // run follows a script as far as the `java` that starts the application.
 func (e environment) run(script string) (args []string, found bool) {
