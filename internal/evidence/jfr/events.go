@@ -3,13 +3,7 @@ package jfr
 import (
 	"bytes"
 	"cmp"
-	"slices"
-	"strings"
 	"time"
-
-	"whyoom/internal/evidence/gclog"
-	"whyoom/internal/evidence/jvmflags"
-	"whyoom/internal/evidence/unwrap"
 )
 
 // The events that are read. All others are skipped by their size.
@@ -197,39 +191,3 @@ func (r *reader) first(name string) value {
 }
 
 func (r *reader) timeOf(event value) time.Time { return r.chunk.time(event.get("startTime").number()) }
-
-func (r *reader) jvm() JVM {
-	const longestArguments = 1 << 20
-	info := r.first(jvmInformation)
-	jvm := JVM{
-		PID: int(int32(info.get("pid").number())), MaxHeap: r.first(heapConfiguration).get("maxSize").number(),
-		Collector: collectorOf(r.first(gcConfiguration).get("oldCollector").text()),
-	}
-	if !info.exists() {
-		return jvm
-	}
-	var banner gclog.Reader // the same line heads an old GC log
-	banner.Add(unwrap.Line{Text: info.get("jvmVersion").text()})
-	jvm.Version, jvm.Started = banner.Version, time.UnixMilli(int64(info.get("jvmStartTime").number())).UTC()
-	var options []string
-	for argument := range strings.FieldsSeq(info.get("jvmArguments").longText(longestArguments)) {
-		if strings.HasPrefix(argument, "-X") {
-			options = append(options, argument)
-		}
-	}
-	jvm.Flags, jvm.crashesOnError = jvmflags.Find(strings.Join(options, " ")), slices.Contains(options, "-XX:+CrashOnOutOfMemoryError")
-	return jvm
-}
-
-// recordingOf returns the recording that a chunk belongs to. One that names no JVM goes on from the chunk before.
-func (r *reader) recordingOf(jvm JVM) *Recording {
-	for i := len(r.recordings) - 1; i >= 0; i-- {
-		known := r.recordings[i]
-		if jvm.Started.IsZero() || known.Started.IsZero() || known.Started.Equal(jvm.Started) || len(r.recordings) == maxJVMs {
-			known.JVM.absorb(jvm)
-			return known
-		}
-	}
-	r.recordings, r.labels, r.open = append(r.recordings, &Recording{Path: r.path, JVM: jvm}), map[constantKey]string{}, nil
-	return r.recordings[len(r.recordings)-1]
-}

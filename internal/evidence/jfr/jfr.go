@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"whyoom/internal/evidence/applog"
-	"whyoom/internal/evidence/jvmflags"
 )
 
 // A Recording is what a file says of one JVM.
@@ -38,18 +37,6 @@ type Recording struct {
 	inTLABs     allocations
 	collections []collection
 	stalls      int
-}
-
-// JVM is what a recording says of its process. A zero field is unknown.
-type JVM struct {
-	Version   string
-	Collector string
-	PID       int
-	MaxHeap   uint64
-	Started   time.Time
-	Flags     jvmflags.Flags
-
-	crashesOnError bool
 }
 
 const (
@@ -120,13 +107,5 @@ func (r *Recording) cover(from, to time.Time) {
 	}
 	if to.After(r.To) {
 		r.To = to
-	}
-}
-
-func (j *JVM) absorb(other JVM) {
-	j.Version, j.Collector = cmp.Or(j.Version, other.Version), cmp.Or(j.Collector, other.Collector)
-	j.PID, j.MaxHeap, j.Started = cmp.Or(j.PID, other.PID), cmp.Or(j.MaxHeap, other.MaxHeap), cmp.Or(j.Started, other.Started)
-	if j.Flags == nil {
-		j.Flags, j.crashesOnError = other.Flags, other.crashesOnError
 	}
 }

@@ -177,13 +177,27 @@ func TestEmergencyDumps(t *testing.T) {
 	})
 }
 
+func TestOldObjectsWithoutPaths(t *testing.T) {
+	onJDKs(t, []int{17}, func(t *testing.T, s shop) {
+		incident := s.grown("settings=profile")
+		mustBlameTheLeak(t, diagnose.Diagnose(incident).Verdict, "old-object samples in the whole heap")
+		incident.Dumps = append(incident.Dumps, examine(t, s.path("shop.hprof")))
+		mustBlameTheLeak(t, diagnose.Diagnose(incident).Verdict, "old-object samples that fit its contents")
+	})
+}
+
+// grown returns a plain recording of a shop that has leaked, and leaves a dump beside it.
+func (s shop) grown(settings string) diagnose.Incident {
+	pid := s.Serve(s.arguments("grow", settings)...)
+	s.Run("jcmd", pid, "JFR.dump", "name=shop", "filename="+s.path("shop.jfr"))
+	s.Run("jcmd", pid, "GC.heap_dump", s.path("shop.hprof"))
+	return incidentOf(s.t, s.files("shop.jfr")...)
+}
+
 // Without stacks for its old objects, a recording has ten times as much to say of the garbage.
 func TestAllocationSamplesWithADump(t *testing.T) {
 	onJDKs(t, []int{21}, func(t *testing.T, s shop) {
-		pid := s.Serve(s.arguments("grow", "settings=default,+jdk.ObjectAllocationSample#throttle=off")...)
-		s.Run("jcmd", pid, "JFR.dump", "name=shop", "filename="+s.path("shop.jfr"))
-		s.Run("jcmd", pid, "GC.heap_dump", s.path("shop.hprof"))
-		incident := incidentOf(t, s.files("shop.jfr")...)
+		incident := s.grown("settings=default,+jdk.ObjectAllocationSample#throttle=off")
 		if text := made(diagnose.Diagnose(incident).Verdict); text != "" {
 			t.Errorf("without the dump, got %s", text)
 		}

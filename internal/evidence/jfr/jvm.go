@@ -1,0 +1,68 @@
+package jfr
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"whyoom/internal/evidence/gclog"
+	"whyoom/internal/evidence/jvmflags"
+	"whyoom/internal/evidence/unwrap"
+)
+
+// JVM is what a recording says of its process. A zero field is unknown.
+type JVM struct {
+	Version   string
+	Collector string
+	PID       int
+	MaxHeap   uint64
+	Started   time.Time
+	Flags     jvmflags.Flags
+
+	crashesOnError bool
+}
+
+func (j *JVM) absorb(other JVM) {
+	j.Version, j.Collector = cmp.Or(j.Version, other.Version), cmp.Or(j.Collector, other.Collector)
+	j.PID, j.MaxHeap, j.Started = cmp.Or(j.PID, other.PID), cmp.Or(j.MaxHeap, other.MaxHeap), cmp.Or(j.Started, other.Started)
+	if j.Flags == nil {
+		j.Flags, j.crashesOnError = other.Flags, other.crashesOnError
+	}
+}
+
+func (r *reader) jvm() JVM {
+	const longestArguments = 1 << 20
+	info := r.first(jvmInformation)
+	jvm := JVM{
+		PID: int(int32(info.get("pid").number())), MaxHeap: r.first(heapConfiguration).get("maxSize").number(),
+		Collector: collectorOf(r.first(gcConfiguration).get("oldCollector").text()),
+	}
+	if !info.exists() {
+		return jvm
+	}
+	var banner gclog.Reader // the same line heads an old GC log
+	banner.Add(unwrap.Line{Text: info.get("jvmVersion").text()})
+	jvm.Version, jvm.Started = banner.Version, time.UnixMilli(int64(info.get("jvmStartTime").number())).UTC()
+	var options []string
+	for argument := range strings.FieldsSeq(info.get("jvmArguments").longText(longestArguments)) {
+		if strings.HasPrefix(argument, "-X") {
+			options = append(options, argument)
+		}
+	}
+	jvm.Flags, jvm.crashesOnError = jvmflags.Find(strings.Join(options, " ")), slices.Contains(options, "-XX:+CrashOnOutOfMemoryError")
+	return jvm
+}
+
+// recordingOf returns the recording that a chunk belongs to. One that names no JVM goes on from the chunk before.
+func (r *reader) recordingOf(jvm JVM) *Recording {
+	for i := len(r.recordings) - 1; i >= 0; i-- {
+		known := r.recordings[i]
+		if jvm.Started.IsZero() || known.Started.IsZero() || known.Started.Equal(jvm.Started) || len(r.recordings) == maxJVMs {
+			known.JVM.absorb(jvm)
+			return known
+		}
+	}
+	r.recordings, r.labels, r.open = append(r.recordings, &Recording{Path: r.path, JVM: jvm}), map[constantKey]string{}, nil
+	return r.recordings[len(r.recordings)-1]
+}
