@@ -111,14 +111,14 @@ func (g *Growth) addTo(d Diagnosis, judged *Dump) Diagnosis {
 	}
 	at := min(1, len(v.Evidence))
 	switch {
-	case len(growers) == 0 || growers[0].Growth < g.Growth/3:
+	case len(growers) == 0:
 	case v.Area == area.None:
 		if fullness, _ := judged.fullness(); fullness < nearlyFull {
 			v.Summary = "No failure yet, but the live heap grew by " + words.Bytes(uint64(g.Growth))
 		}
 		v.Confidence, v.Fix = Medium, "If this holder is not meant to keep growing, bound it or remove finished entries. A third dump would tell."
 		at = g.blame(v, growers[0])
-	case v.Area == area.Heap && (v.Kind == Leak || v.Kind == LimitTooLow) && isOvertaken(*judged, growers[0]):
+	case v.Area == area.Heap && (v.Kind == Leak || v.Kind == LimitTooLow) && growers[0].Growth >= g.Growth/2 && isOvertaken(*judged, growers[0]):
 		v.Kind, v.Summary = Leak, "Java heap exhausted: a leak, in a holder that is not the largest"
 		v.Fix = "Bound the holder that grew, or remove finished entries." + onlyDelays
 		at = g.blame(v, growers[0])

@@ -38,7 +38,9 @@ func TestTwoDumpsOfOneProgram(t *testing.T) {
 		if byHolder != d.Growth || byClass != d.Growth {
 			t.Errorf("the heap grew by %d, its holders by %d and its classes by %d", d.Growth, byHolder, byClass)
 		}
-		sessions := diff.Change{Before: diff.Amount{Objects: 1000, Bytes: 16_000}, After: diff.Amount{Objects: 6000, Bytes: 96_000}, Growth: 80_000, ObjectGrowth: 5000}
+		sessions := diff.Change{
+			Before: diff.Amount{Objects: 1000, Bytes: 16_000}, After: diff.Amount{Objects: 6000, Bytes: 96_000}, Growth: 80_000, ObjectGrowth: 5000,
+		}
 		if !slices.Contains(d.Classes, diff.Class{Class: "Growing$Session", Change: sessions}) {
 			t.Errorf("the classes are %v", d.Classes[:5])
 		}
@@ -74,6 +76,7 @@ func checkHolders(t *testing.T, d diff.Diff) {
 		{"static field Growing.report -> byte[]", "new", 300_016, 300_016},
 		{service + "field Growing$Service.sessions -> ConcurrentHashMap", "from 1,000 to 6,000 entries; 5,000 more Long", 280_000, 280_000},
 		{"local variable in Growing.main -> LinkedList", "from 1 to 501 entries; 500 more int[]", 500 * (416 + 24), 500 * (416 + 24)},
+		{"root (thread) -> Thread, field Thread.threadLocals -> ThreadLocal$ThreadLocalMap, value of thread-local Growing.buffer -> byte[]", "new", 60_016, 60_016},
 		{"static field Growing.scratch -> byte[]", "gone", -100_016, -100_016},
 	}
 	if len(got) != len(want) {

@@ -6,7 +6,6 @@ import (
 
 	"whyoom/internal/heap"
 	"whyoom/internal/ownership"
-	"whyoom/internal/trail"
 	"whyoom/internal/words"
 )
 
@@ -106,7 +105,7 @@ func (b *branch) answersForItself(owner *branch) bool {
 	c, owners := b.change(), owner.change()
 	if c.Before.Objects == 0 || c.After.Objects == 0 { // a field that was set or cleared, or the one entry
 		objects := c.Before.Objects + c.After.Objects
-		return objects == 1 || b.Via != trail.ViaEntry && objects <= max(owners.Before.Objects, owners.After.Objects)
+		return objects == 1 || !b.IsEntry() && objects <= max(owners.Before.Objects, owners.After.Objects)
 	}
 	byNumber := float64(c.ObjectGrowth) * min(float64(c.Before.Bytes)/float64(c.Before.Objects), float64(c.After.Bytes)/float64(c.After.Objects))
 	return c.Growth == 0 || byNumber/float64(c.Growth) < 0.5

@@ -1,6 +1,7 @@
 package ownership
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -20,6 +21,7 @@ type fieldMap struct {
 	warmed        uint32
 
 	sources                                                  []source
+	threadLocals                                             map[heap.Object]sourceID // those that a static field has
 	sourceIDs                                                map[Link]sourceID
 	elementSource, referentSource, classSource, loaderSource sourceID
 }
@@ -34,8 +36,9 @@ type shape struct {
 	mirror   *heap.Class
 	isArray  bool
 	// alike says that it does not matter which field an edge stands for, as in collections and their nodes.
-	alike    bool
-	isThread bool // its locals are edges too
+	alike         bool
+	isThreadLocal bool // an entry of a thread's map
+	isThread      bool // its locals are edges too
 }
 
 const (
@@ -53,6 +56,7 @@ func newFieldMap(h *heap.Heap, arena *mem.Arena) *fieldMap {
 	for k, kind := range h.Kinds()[1:] {
 		m.shapes[k+1] = m.shapeOf(h, kind, h.Graph.Kinds[k+1].WeakFirst)
 	}
+	m.findThreadLocals(h)
 	var wideLock sync.Mutex
 	var sampled atomic.Int64
 	h.EachRecord(func(o heap.Object) bool {
@@ -83,6 +87,17 @@ func newFieldMap(h *heap.Heap, arena *mem.Arena) *fieldMap {
 	})
 	m.oftenNeeded = int(sampled.Load())*sampleEvery > h.Graph.Len()/8
 	return m
+}
+
+func (m *fieldMap) findThreadLocals(h *heap.Heap) {
+	m.threadLocals = map[heap.Object]sourceID{}
+	for _, class := range slices.Backward(h.Classes) {
+		for _, static := range class.Statics {
+			if h.ClassOf(static.Target).Extends("java.lang.ThreadLocal") {
+				m.threadLocals[static.Target] = m.source(Link{trail.ViaEntry, class.Name, static.Name}, nil)
+			}
+		}
+	}
 }
 
 func presentBits(record []byte, offsets []int, idSize int) (bits uint32) {
@@ -122,7 +137,7 @@ func (m *fieldMap) shapeOf(h *heap.Heap, kind heap.Kind, isReference bool) shape
 		return s
 	}
 	if s.isThread = kind.Class.Extends(heap.ThreadClass); isReference {
-		s.strength = strengthOf(kind.Class)
+		s.strength, s.isThreadLocal = strengthOf(kind.Class), kind.Class.Name == "java.lang.ThreadLocal$ThreadLocalMap$Entry"
 	}
 	parts, nodes := true, true
 	kind.Class.EachField(h.Header.IDSize, func(owner *heap.Class, field heap.Field, offset int) {

@@ -20,6 +20,9 @@ func (l Link) Starts() bool {
 	return l.Via == heap.ViaStatic || l.Via == heap.ViaLocal || l.Via == trail.ViaRoot
 }
 
+// IsEntry reports whether l leads from any collection or array to what is in it. A thread-local's value has the field that names it instead.
+func (l Link) IsEntry() bool { return l == Link{Via: trail.ViaEntry} }
+
 // IsPlatform reports whether l is not in the code of the application or of a library.
 func (l Link) IsPlatform() bool { return l.Owner == "" || origin.IsPlatform(l.Owner) }
 

@@ -54,7 +54,8 @@ func mustBeAlike(t *testing.T, h *heap.Heap, file []byte) *heap.Heap {
 	}
 	describe := func(h *heap.Heap, o heap.Object) []any {
 		entries, _ := h.Entries(o)
-		facts := []any{h.Address(o), h.ClassOf(o).Name, h.Graph.Size(o), h.Graph.Edges(o), entries, strings.TrimRight(strings.ReplaceAll(h.NameOf(o), "\x00", " "), " ")}
+		name := strings.TrimRight(h.NameOf(o), " ") // padded where a secret was hidden
+		facts := []any{h.Address(o), h.ClassOf(o).Name, h.Graph.Size(o), h.Graph.Edges(o), entries, name}
 		for _, field := range h.Fields(o) {
 			facts = append(facts, field.Field)
 		}

@@ -5,7 +5,6 @@ import (
 	"whyoom/internal/heap"
 	"whyoom/internal/mem"
 	"whyoom/internal/ownership"
-	"whyoom/internal/trail"
 )
 
 // A Place is the field that is responsible for an object: the last on the way
@@ -50,7 +49,7 @@ func (s *sites) Next(label ownership.Label, step ownership.Step) ownership.Label
 	switch {
 	case step.Part:
 		next = site{Place: from.Place, whole: from.whole, part: true}
-	case step.Via == trail.ViaEntry || !step.Starts() && step.IsPlatform() && !from.Field.IsPlatform():
+	case step.IsEntry() || !step.Starts() && step.IsPlatform() && !from.Field.IsPlatform():
 		next.Place = Place{from.Field, true}
 	}
 	if step.Class.IsCollection() {

@@ -86,7 +86,9 @@ func checkLeftovers(t *testing.T, found waste.Waste) {
 		}
 	}
 	// One of the 50 is being finalized, so a thread has it.
-	for key, want := range map[string][2]int{"soft soft": {1000, 1000 * 32}, "weak weak": {1000, 1000 * (24 + 16)}, "weak echo": {}, "Wasteful$Lingering": {49, 49 * 16}} {
+	for key, want := range map[string][2]int{
+		"soft soft": {1000, 1000 * 32}, "weak weak": {1000, 1000 * (24 + 16)}, "weak echo": {}, "Wasteful$Lingering": {49, 49 * 16},
+	} {
 		if got[key].Referents != want[0] || got[key].Bytes != uint64(want[1]) {
 			t.Errorf("%s keeps %+v, want %v", key, got[key], want)
 		}

@@ -13,6 +13,7 @@ public class Growing {
     static final Service service = new Service();
     static final List<User> users = new ArrayList<>(200);
     static final byte[][] cache = new byte[2000][];
+    static final ThreadLocal<byte[]> buffer = new ThreadLocal<>();
     static Event newest;
     static byte[] report, scratch = new byte[100_000];
     static long next = 1000;
@@ -45,6 +46,7 @@ public class Growing {
         for (int i = 0; i < 500; i++) batch.add(new int[100]);
         report = new byte[300_000];
         scratch = null;
+        buffer.set(new byte[60_000]);
         jvm.dumpHeap(args[0] + "/after.hprof", true);
         System.out.println(batch.size());
     }
