@@ -18,7 +18,7 @@ func newDiagnose(streams Streams) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "diagnose PATH...",
 		Short: "Name the area that failed, the culprit and the fix",
-		Long: "Reads any mix of heap dumps, application and GC logs, hs_err files, thread dumps and reports from the\n" +
+		Long: "Reads any mix of heap dumps, application and GC logs, hs_err files, thread dumps, flight recordings and reports from the\n" +
 			"kernel or a container, in files, folders, archives or - for standard input, and gives one verdict.\n" +
 			"The report shows no string contents. As HTML it has the views of 'whyoom open', in one offline file.",
 		Example: "  whyoom diagnose heap.hprof\n  whyoom diagnose app.log heap.hprof.gz -o report.html",

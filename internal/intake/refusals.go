@@ -13,7 +13,6 @@ var lookalikes = [][2]string{
 	{"7z\xbc\xaf", "it is a 7-Zip archive; unpack it first"},
 	{"\x00\x12portable heap dump", "it is an OpenJ9 PHD dump, which whyoom cannot read"},
 	{"\x7fELF", "it is a program or a core file; `jhsdb jmap --binaryheap` makes a heap dump from a core"},
-	{"FLR\x00", "it is a flight recording, which whyoom cannot read"},
 	{"%PDF-", "it is a PDF document"},
 	{"\xff\xfeJ\x00A\x00V\x00A\x00 \x00P", "it is a heap dump re-encoded as UTF-16, as PowerShell's > does, which destroys it; copy the original as a binary file"},
 	{"\xef\xbb\xbfJAVA PROFILE", "it is a heap dump saved as text, which destroys it; copy the original as a binary file"},
