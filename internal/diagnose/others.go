@@ -28,6 +28,9 @@ func judgeEach(incident Incident) (all []judged) {
 			first = i
 		}
 	}
+	for i, j := range all {
+		all[i].verdict = j.withRecording(j.verdict)
+	}
 	return slices.Concat(all[first:first+1], all[:first], all[first+1:])
 }
 
