@@ -19,7 +19,9 @@ import (
 type Options struct {
 	JDK int
 	// Flags are the JVM's, and come after the workload's own.
-	Flags            []string
+	Flags []string
+	// Files holds the text of the files that those name, as in @NAME.
+	Files            map[string]string
 	CPUs             int
 	Memory           int64
 	Duration         float64 // seconds
@@ -53,7 +55,7 @@ func simulate(ctx context.Context, w workload.Workload, options Options, launch 
 	if !(w.Duration >= 0 && w.Duration <= workload.Longest) {
 		return Result{}, fmt.Errorf("the duration must be at most %d seconds", workload.Longest)
 	}
-	launch.JDK, launch.CPUs, launch.Args = w.JDK, w.System.CPUs, options.Flags
+	launch.JDK, launch.CPUs, launch.Args, launch.Files = w.JDK, w.System.CPUs, options.Flags, options.Files
 	result := newResult(w, shown(launch))
 
 	jvm, err := sizing.Size(launch)
