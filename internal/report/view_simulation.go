@@ -19,7 +19,10 @@ func Simulation(r sim.Result) Report {
 			Alarm: r.Area != area.None, Blocks: []Block{simulatedEnding(r)},
 		}
 		if len(r.Timeline.Seconds) > 0 {
-			page.Blocks = append(page.Blocks, areasOverTime(r), simulatedWork(r))
+			page.Blocks = append(page.Blocks, areasOverTime(r))
+		}
+		if c := r.Collections; c.Paused > 0 || c.Allocated > 1<<20 {
+			page.Blocks = append(page.Blocks, simulatedWork(r))
 		}
 		if r.Thread != nil {
 			page.Blocks = append(page.Blocks, simulatedStack(*r.Thread))
@@ -137,7 +140,8 @@ func simulatedWork(r sim.Result) Facts {
 	}
 	collections := "none"
 	if len(kinds) > 0 {
-		collections = fmt.Sprintf("%s; pauses took about %s of the time", strings.Join(kinds, ", "), words.Percent(uint64(c.Paused*1e6), uint64(r.Seconds*1e6)))
+		share := words.Percent(uint64(c.Paused*1e6), uint64(r.Seconds*1e6))
+		collections = strings.Join(kinds, ", ") + "; pauses took " + share + " of the time"
 	}
 	objects := fmt.Sprintf("%s allocated, %s promoted", words.Bytes(uint64(c.Allocated)), words.Bytes(uint64(c.Promoted)))
 	if c.Humongous > 0 {

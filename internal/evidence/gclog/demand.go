@@ -15,35 +15,55 @@ type Demand struct {
 	Live, Metaspace Growth
 	// Proven says that old garbage was collected often enough to tell it from a leak.
 	Proven bool
+	// Exhausted says that the heap ran out, so that the log does not show how much the program would have taken.
+	Exhausted bool
 }
 
-// A Growth is a size that is Base at the start of the JVM, and from Since on rises by Rate.
-type Growth struct {
-	Base, Since, Rate float64
-}
+const fewestEvents = 3
 
 var errTooLittle = errors.New("it takes at least three collections, with their times and the heap's sizes, to tell a program's rates")
 
-// A point is a size at a time.
-type point struct{ time, bytes float64 }
+// A programClock counts the time for which the program ran.
+type programClock struct {
+	// stampsEnds says that an event's time is that of its pause's end, and not of its start.
+	stampsEnds, started bool
+	seconds, resumed    float64
+}
+
+// advance returns the program's time at an event. One pause may lie within another.
+func (c *programClock) advance(e Event) float64 {
+	pause, start := float64(e.Pause)/1000, e.Time
+	if c.stampsEnds {
+		start -= pause
+	}
+	const decade = 10 * 365 * 24 * 3600
+	if !c.started && start > decade { // it is a date, and no uptime
+		c.resumed = start
+	}
+	c.started, c.seconds, c.resumed = true, c.seconds+max(start-c.resumed, 0), max(c.resumed, start+pause)
+	return c.seconds
+}
 
 // Demand works out the demand of the run that Summarize judges.
 func (l Log) Demand() (Demand, error) {
-	var d Demand
+	summary := l.Summarize()
+	events := withoutClosing(summary.DistressRun.Events)
+	d := Demand{Exhausted: summary.Exhausted == "heap" || endsFull(events)}
+	if d.Exhausted {
+		events = untilFull(events)
+	}
 	var after, thorough, metaspace []point
-	var paused, offset float64
 	var previous Event
-	for _, e := range l.Summarize().DistressRun.Events {
-		if paused += float64(e.Pause) / 1000; e.Time == NoTime || e.Before == 0 {
+	clock := programClock{stampsEnds: l.Format != "legacy"}
+	for _, e := range events {
+		if e.Time == NoTime {
 			continue
 		}
-		const year = 365 * 24 * 3600
-		if len(after) == 0 && e.Time > 10*year { // it is a date
-			offset = e.Time
+		at := point{clock.advance(e), float64(e.After) * 1024}
+		if e.Before == 0 {
+			continue
 		}
-		at := point{max(e.Time-offset-paused, 0), float64(e.After) * 1024}
 		if len(after) > 0 {
-			at.time = max(at.time, after[len(after)-1].time)
 			d.Allocation += 1024 * max(0, float64(e.Before)-float64(previous.After))
 			d.Promotion += 1024 * float64(e.Promoted)
 		}
@@ -54,7 +74,7 @@ func (l Log) Demand() (Demand, error) {
 			metaspace = append(metaspace, point{at.time, float64(e.Metaspace) * 1024})
 		}
 	}
-	if len(after) < 3 || after[len(after)-1].time <= after[0].time || d.Allocation == 0 {
+	if len(after) < fewestEvents || after[len(after)-1].time <= after[0].time || d.Allocation == 0 {
 		return d, errTooLittle
 	}
 	start, end := after[0].time, after[len(after)-1].time
@@ -80,6 +100,9 @@ func (l Log) Demand() (Demand, error) {
 	default:
 		d.Live = growthOf(settled(after, 0.25))
 	}
+	if d.Exhausted && d.Live.Rate == 0 {
+		d.Live, d.Proven = growthOf(after), false
+	}
 	if late := settled(metaspace, 0.5); len(late) > 0 {
 		d.Metaspace = growthOf(late)
 	} else if len(metaspace) > 0 {
@@ -88,33 +111,34 @@ func (l Log) Demand() (Demand, error) {
 	return d, nil
 }
 
-// growthOf finds the line that is below every point and, halfway through them, highest. Garbage only
-// ever adds to a size, so that line is what stays. It is an edge of the points' lower convex hull.
-func growthOf(points []point) Growth {
-	var hull []point
-	for _, p := range points {
-		for n := len(hull); n >= 2; n-- {
-			a, b := hull[n-2], hull[n-1]
-			if (b.time-a.time)*(p.bytes-a.bytes) > (b.bytes-a.bytes)*(p.time-a.time) {
-				break
-			}
-			hull = hull[:n-1]
+// withoutClosing leaves out the last few collections, if they find that a program that failed or ended has let go of all.
+func withoutClosing(events []Event) []Event {
+	const closing = 3
+	for i := len(events) - 1; i >= max(len(events)-closing, fewestEvents); i-- {
+		if before := events[i-1]; before.Traits&Full != 0 && events[i].Before > 0 && events[i].After < before.After/2 {
+			return events[:i]
 		}
-		hull = append(hull, p)
 	}
-	first, last := points[0].time, points[len(points)-1].time
-	i := slices.IndexFunc(hull, func(p point) bool { return p.time > (first+last)/2 })
-	if i < 1 {
-		return Growth{Base: hull[len(hull)-1].bytes}
+	return events
+}
+
+// endsFull reports whether the last collection was a full one that the program needed, and that found next to no room.
+func endsFull(events []Event) bool {
+	e := events[len(events)-1]
+	return e.Traits&(Full|Requested) == Full && e.After >= e.Before-e.Before/100 && float64(e.After) >= fullEnough*float64(e.Capacity)
+}
+
+// untilFull leaves out the collections that a full heap holds at one level, which tell of the heap and not of the program.
+func untilFull(events []Event) []Event {
+	var ceiling uint32
+	for _, e := range events {
+		if e.Traits&Thorough != 0 {
+			ceiling = max(ceiling, e.After)
+		}
 	}
-	from, to := hull[i-1], hull[i]
-	rate := (to.bytes - from.bytes) / (to.time - from.time)
-	// Less than this is the noise of a steady program. Unified logs give whole mebibytes.
-	if noise := max(0.05*to.bytes, 1<<20); rate*(last-first) <= noise {
-		return Growth{Base: max(from.bytes, to.bytes)}
+	first := slices.IndexFunc(events, func(e Event) bool { return e.After >= ceiling-ceiling/20 && e.Traits&Thorough != 0 })
+	if first < 0 {
+		return events
 	}
-	if base := from.bytes - rate*from.time; base >= 0 {
-		return Growth{Base: base, Rate: rate}
-	}
-	return Growth{Since: from.time - from.bytes/rate, Rate: rate}
+	return events[:min(max(first+1, fewestEvents), len(events))]
 }

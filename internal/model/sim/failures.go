@@ -68,7 +68,8 @@ func (m *machine) killed() error {
 func (m *machine) refused(what string, each cost) string {
 	switch {
 	case each.threads > 0 && m.system.Threads > 0 && m.taken.threads >= m.system.Threads:
-		return fmt.Sprintf("The system refused %s: the process may have %s, and %d of them are the JVM's own.", what, words.Plural(int(m.system.Threads), "thread"), ownThreads)
+		return fmt.Sprintf("The system refused %s: the process may have %s, and %d of them are the JVM's own.",
+			what, words.Plural(int(m.system.Threads), "thread"), ownThreads)
 	case each.mappings > 0 && m.taken.mappings+each.mappings > mostMappings:
 		return fmt.Sprintf("The system refused %s: the process has the %s mappings that Linux allows by default.", what, words.Count(mostMappings))
 	case m.system.Data > 0:
@@ -107,7 +108,7 @@ func (m *machine) commitRefused(bytes int64) error {
 }
 
 func (m *machine) noRoomForAdapter() error {
-	f := m.fails(area.CodeCache, "out of space", fmt.Sprintf("The code cache of %s has no room for the stub that linking a method needs.", size(m.codeLimit())))
+	f := m.fails(area.CodeCache, "out of space", "The code cache of "+size(m.codeLimit())+" has no room for the stub that linking a method needs.")
 	if f.line += " for adapters"; m.jvm.JDK <= 8 {
 		f.line = strings.Replace(f.line, "Out of space", "out of space", 1)
 	}

@@ -79,7 +79,7 @@ func Describe(log gclog.Log, flags []string) (text []byte, notes []string, err e
 
 func demandNotes(d gclog.Demand) []string {
 	hourly := func(g gclog.Growth) string { return size(int64(g.Rate*3600)) + " an hour" }
-	notes := []string{fmt.Sprintf("In the %s that the log covers, the program allocated %s a second.", words.Uptime(d.Seconds), size(int64(d.Allocation)))}
+	notes := []string{"In the " + words.Uptime(d.Seconds) + " that the log covers, the program allocated " + size(int64(d.Allocation)) + " a second."}
 	switch {
 	case d.Live.Rate == 0:
 		notes = append(notes, "The heap after collections held steady at "+size(int64(d.Live.Base))+".")
@@ -91,6 +91,9 @@ func demandNotes(d gclog.Demand) []string {
 	}
 	if d.Metaspace.Rate > 0 {
 		notes = append(notes, "Class metadata rose by "+hourly(d.Metaspace)+", which is taken to go on.")
+	}
+	if d.Exhausted {
+		notes = append(notes, "The heap ran out, so the log does not show how much the program would have taken.")
 	}
 	const warmUp = 10 * 60
 	if d.Seconds < warmUp && d.Live.Rate+d.Metaspace.Rate > 0 {

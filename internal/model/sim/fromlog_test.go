@@ -71,6 +71,23 @@ func TestASteadyProgramInALogFailsOnlyInTooSmallAHeap(t *testing.T) {
 	wantEnd(t, small, area.Heap, "Java heap space")
 }
 
+func TestTheEndOfAFullHeapIsNotTakenForHealth(t *testing.T) {
+	const line = "[%.3fs][info][gc] GC(0) Pause Full (Allocation Failure) %dM->%dM(100M) 200.000ms\n"
+	for _, futile := range []int{1, 300} {
+		var log string
+		for i := 1; i < 10; i++ {
+			log += fmt.Sprintf(line, float64(i), 100, 10*i)
+		}
+		for i := range futile {
+			log += fmt.Sprintf(line, 10+0.3*float64(i), 100, 99)
+		}
+		log += fmt.Sprintf(line, 10+0.3*float64(futile), 100, 1)
+		if r, notes := replay(t, readLog(t, log), "-Xmx300m"); r.Area != area.Heap {
+			t.Errorf("after %d futile collections: %s; %s", futile, r.Area, notes)
+		}
+	}
+}
+
 func TestALogWithoutOldCollectionsGivesTheWorstCase(t *testing.T) {
 	if r, notes := replay(t, logOf(t, 9999, func(float64) float64 { return 100 })); r.Area != area.Heap || !strings.Contains(notes, "worst case") {
 		t.Errorf("%s: %s", r.Area, notes)

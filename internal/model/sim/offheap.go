@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"whyoom/internal/area"
+	"whyoom/internal/words"
 )
 
 // A lease is what an activity's things take outside the heap.
@@ -111,7 +112,8 @@ func (a *activity) buffers() maker {
 			if a.jvm.Options.Bool("DisableExplicitGC", false) {
 				reason = "Buffers have %s of the %s that they may have, and the next needs %s. With System.gc() disabled, none that is garbage could be freed."
 			}
-			return 0, a.fails(area.Direct, "direct buffer memory", fmt.Sprintf(reason, size(a.taken.direct), size(limit), size(a.Size)), a.Size, a.taken.direct, limit)
+			reason = fmt.Sprintf(reason, size(a.taken.direct), size(limit), size(a.Size))
+			return 0, a.fails(area.Direct, "direct buffer memory", reason, a.Size, a.taken.direct, limit)
 		}
 		room, stop := a.allowance(each)
 		if room == 0 {
@@ -154,7 +156,8 @@ func (a *activity) code() maker {
 		if a.Adapters {
 			return 0, a.noRoomForAdapter()
 		}
-		a.note(fmt.Sprintf("The code cache filled after %.0f seconds. The JVM warns \"CodeCache is full. Compiler has been disabled.\" and runs on.", a.heap.Now))
+		a.note("The code cache filled after " + words.Uptime(a.heap.Now+a.heap.Paused) +
+			`. The JVM warns "CodeCache is full. Compiler has been disabled." and runs on.`)
 		a.compiling, a.lease, a.outsideBytes = false, lease{bytes: a.lease.count * a.Size}, 0
 		a.maker = a.tally
 		return a.tally(n)

@@ -74,7 +74,8 @@ func (p *program) report(r *Result, err error) {
 	case errors.As(err, &failed):
 		r.fail(failed)
 	case r.ThrashingSince > 0 && !p.finished():
-		r.fail(&failure{area.Heap, "", "The heap is so full that the program hardly runs. Each collection still frees enough for the next few objects, so there is no error yet."})
+		r.fail(&failure{area.Heap, "", "The heap is so full that the program hardly runs. " +
+			"Each collection still frees enough for the next few objects, so there is no error yet."})
 	case err != nil:
 		r.Area = area.Unknown
 		r.Reason = "Nothing had failed when the simulation reached its limit of steps. Ask for a shorter time, a larger heap or lower rates."
@@ -89,7 +90,7 @@ func (p *program) report(r *Result, err error) {
 	}
 	culprit := p.culprit(r.Area, r.Activities)
 	r.Reached, r.Unit = p.activities[culprit].reached(), p.activities[culprit].Name
-	r.Timeline, r.Notes = p.timeline(culprit), append(r.Notes, p.notes...)
+	r.Timeline, r.Notes = p.timeline(culprit, r.System.Memory > 0 || r.Area == area.Container), append(r.Notes, p.notes...)
 }
 
 // culprit returns the index of the activity that filled an area. The one whose request failed is often a bystander.

@@ -71,17 +71,14 @@ func simulate(ctx context.Context, w workload.Workload, options Options, launch 
 	if jvm.Heap.Limit > largestHeap {
 		return Result{}, fmt.Errorf("a heap of more than %d TiB is not simulated", largestHeap>>40)
 	}
-	assumed := w.System.Memory == 0
-	if assumed {
-		w.System.Memory = max(machineMemory, 2*int64(jvm.Heap.Limit))
-	}
+	w.System.Memory = cmp.Or(w.System.Memory, max(machineMemory, 2*int64(jvm.Heap.Limit)))
 	p := newProgram(ctx, w, jvm, baselineOf(w.JDK, options.Flags))
 	err = p.run()
 	if ctx.Err() != nil {
 		return Result{}, ctx.Err()
 	}
 	p.report(&result, err)
-	if assumed && (result.Area == area.Container || w.ExpandableStacks || !jvm.Options.Has("MaxHeapSize", "MaxRAM")) {
+	if result.System.Memory == 0 && (result.Area == area.Container || w.ExpandableStacks || !jvm.Options.Has("MaxHeapSize", "MaxRAM")) {
 		result.Notes = append(result.Notes, "No limit on memory was given, so the machine is taken to have "+size(w.System.Memory)+".")
 	}
 	return result, nil

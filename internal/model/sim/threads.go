@@ -89,7 +89,8 @@ func (m *machine) stackFailure(s stack, depth int64) error {
 		return &failure{area.Stack, area.OutOfMemoryError,
 			"The stack had grown to " + size(s.bytes(depth)) + " when the system had no more to give. The specification allows such stacks; HotSpot has none."}
 	case s.frame(depth).Native > 0:
-		return &failure{area.Stack, "", "Native code ran into the guard pages of its stack of " + size(s.size) + ". The process dies of SIGSEGV, and the JVM prints nothing."}
+		return &failure{area.Stack, "", "Native code ran into the guard pages of its stack of " + size(s.size) +
+			". The process dies of SIGSEGV, and the JVM prints nothing."}
 	case !m.jvm.Interpreted:
 		m.note("These are the interpreter's frames, as with -Xint. Compiled frames are mostly smaller, so a real run may go several times as deep.")
 	}

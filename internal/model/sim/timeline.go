@@ -87,7 +87,8 @@ func (p *program) sample() {
 	p.samples.add(s)
 }
 
-func (p *program) timeline(culprit int) Timeline {
+// timeline leaves out a limit on RAM that was only assumed and never mattered, beside which all else would look empty.
+func (p *program) timeline(culprit int, limited bool) Timeline {
 	column := func(value func(sample) int64) (values []int64) {
 		for _, s := range p.samples.all {
 			values = append(values, value(s))
@@ -100,6 +101,9 @@ func (p *program) timeline(culprit int) Timeline {
 	}
 	for _, series := range p.areas() {
 		series.Used = column(func(s sample) int64 { return s.used[series.Area] })
+		if series.Area == area.Container && !limited {
+			series.Limit = 0
+		}
 		if series.Area == area.Heap {
 			series.Reachable = column(func(s sample) int64 { return s.reachable })
 			series.Committed = column(func(s sample) int64 { return s.committed })
