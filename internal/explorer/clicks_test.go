@@ -24,12 +24,12 @@ type listed struct {
 	Members    []struct{ Value listedRow }
 }
 
-type listedRow struct{ Address string }
+type listedRow struct{ Address, Class string }
 
 // clickAround asks what a user would who opens every view, and the largest objects and classes at both their ends.
 func clickAround(s site, ask func(key) string) {
 	s.t.Helper()
-	for _, k := range []key{"threads", "thread", "loaders", "histogram?by=package", "histogram?by=loader"} {
+	for _, k := range []key{"threads", "thread", "loaders", "waste", "census?by=class", "histogram?by=package", "histogram?by=loader"} {
 		ask(k)
 	}
 	list := func(k key) listed { return decode[listed](s.t, ask(k)) }
@@ -39,6 +39,7 @@ func clickAround(s site, ask func(key) string) {
 	}
 	classes := list("histogram?by=class").Classes
 	for _, class := range classes[:min(len(classes), 15)] {
+		ask(keyOf("query", "sql", "SELECT * FROM objects WHERE class = '"+class.Class+"' LIMIT 100"))
 		ask(keyOf("class", "at", class.Address))
 	}
 

@@ -19,14 +19,8 @@ func (e *Explorer) addHeapQuestions() {
 	e.remember("treemap", func(request) (any, error) { return x.Treemap(treemapTiles), nil })
 	e.remember("threads", func(request) (any, error) { return x.Roster(), nil })
 	e.remember("loaders", func(request) (any, error) { return survey.NewLoaders(e.Heap, survey.Options{}), nil })
-	histograms := sync.OnceValue(func() map[survey.Grouping]survey.Histogram { return survey.Histograms(e.Heap) })
-	e.remember("histogram", func(r request) (any, error) {
-		histogram, known := histograms()[survey.Grouping(r.Get("by"))]
-		if !known {
-			return nil, fmt.Errorf("by=%s: use class, package or loader", r.Get("by"))
-		}
-		return histogram, nil
-	})
+	e.remember("histogram", e.grouped(survey.Histograms))
+	e.questions["census"] = question{answer: e.grouped(survey.Censuses), remembered: true, live: true}
 	e.add("thread", func(r request) (any, error) {
 		number, err := r.number("n")
 		if err != nil {
@@ -63,4 +57,16 @@ func (e *Explorer) addAbout(name string, answer func(request, heap.Address, surv
 		}
 		return answer(r, heap.Address(at), survey.Window{From: from, Count: r.lists.Top})
 	})
+}
+
+// grouped answers with the histogram "by" a grouping.
+func (e *Explorer) grouped(count func(*heap.Heap) map[survey.Grouping]survey.Histogram) func(request) (any, error) {
+	all := sync.OnceValue(func() map[survey.Grouping]survey.Histogram { return count(e.Heap) })
+	return func(r request) (any, error) {
+		histogram, known := all()[survey.Grouping(r.Get("by"))]
+		if !known {
+			return nil, fmt.Errorf("by=%s: use class, package or loader", r.Get("by"))
+		}
+		return histogram, nil
+	}
 }

@@ -19,6 +19,7 @@ type incident struct {
 	Kind       diagnose.Kind       `json:"kind"`
 	Confidence diagnose.Confidence `json:"confidence"`
 	Summary    string              `json:"summary"`
+	Culprit    string              `json:"culprit"`
 	Page       report.Page         `json:"page"`
 	Files      []string            `json:"files"`
 	// BlamesHolder says that the culprit is the dump's largest holder.
@@ -62,7 +63,8 @@ func (e *Explorer) timeline(request) (any, error) {
 
 func (e *Explorer) incident() incident {
 	v := e.Diagnosis.Verdict
-	result := incident{Area: v.Area, Kind: v.Kind, Confidence: v.Confidence, Summary: v.Summary, Page: report.Diagnosis(*e.Diagnosis).Page()}
+	result := incident{Area: v.Area, Kind: v.Kind, Confidence: v.Confidence, Summary: v.Summary, Culprit: v.Culprit}
+	result.Page = report.Diagnosis(*e.Diagnosis).Page()
 	for _, input := range e.Diagnosis.Inputs {
 		result.Files = append(result.Files, filepath.Base(input.Path))
 	}

@@ -25,7 +25,7 @@ func (e *Explorer) Prepare() {
 		return guarded
 	}
 	parallel.Do(slices.Concat(
-		[]func(){ask("histogram?by=class"), ask("treemap")},
+		[]func(){ask("histogram?by=class"), ask("census?by=class"), ask("treemap")},
 		guardAll(e.index.Preparations()),
 		[]func(){ask("threads"), ask("loaders"), ask(keyOf("query", "sql", indexingQuery))},
 	)...)

@@ -58,6 +58,7 @@ func (e *Explorer) Saved() ([]byte, error) {
 	}
 	if e.Heap != nil {
 		s.addDetails(values[0].(survey.Histogram))
+		s.err = errors.Join(s.err, e.Heap.Err())
 	}
 	page, err := e.page(s.start)
 	return page, errors.Join(s.err, err)
@@ -83,8 +84,8 @@ func detail[T any](s *saver, name, argument, value string) (answer T) {
 		return answer
 	}
 	found, err := s.value(k)
-	if s.err = err; err != nil {
-		return answer
+	if err != nil {
+		return answer // a damaged dump may lack what it refers to, and the report is still of use
 	}
 	s.keep(k, found, detailShare)
 	return found.(T)

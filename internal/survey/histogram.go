@@ -74,14 +74,23 @@ func (r HistogramRow) Name() string { return cmp.Or(r.Class, r.Package, r.Loader
 
 // NewHistogram counts the heap by group.
 func NewHistogram(h *heap.Heap, query HistogramQuery, options Options) Histogram {
-	rows, bytes := countGroups(h, query.By)
+	rows, bytes := countGroups(h, h.Graph.RetainedByGroup, query.By)
 	return chooseRows(rows[0], bytes, query, options)
 }
 
-// Histograms returns a whole histogram for each grouping, in little more than the time of one.
-func Histograms(h *heap.Heap) map[Grouping]Histogram {
+// Histograms returns a whole histogram for each grouping, from one pass.
+func Histograms(h *heap.Heap) map[Grouping]Histogram { return histograms(h, h.Graph.RetainedByGroup) }
+
+// Censuses is Histograms without the retained sizes, which take nearly all of its time.
+func Censuses(h *heap.Heap) map[Grouping]Histogram {
+	return histograms(h, func(groups int, _ [][]graph.Group) []uint64 { return make([]uint64, groups) })
+}
+
+type retention func(groups int, groupsOf [][]graph.Group) []uint64
+
+func histograms(h *heap.Heap, retain retention) map[Grouping]Histogram {
 	groupings, all := []Grouping{ByClass, ByPackage, ByLoader}, map[Grouping]Histogram{}
-	rows, bytes := countGroups(h, groupings...)
+	rows, bytes := countGroups(h, retain, groupings...)
 	for i, by := range groupings {
 		all[by] = chooseRows(rows[i], bytes, HistogramQuery{By: by, Sort: ByShallow}, Options{})
 	}
@@ -89,7 +98,7 @@ func Histograms(h *heap.Heap) map[Grouping]Histogram {
 }
 
 // countGroups returns the rows of each grouping, and the bytes of the heap.
-func countGroups(h *heap.Heap, groupings ...Grouping) (rows [][]HistogramRow, bytes uint64) {
+func countGroups(h *heap.Heap, retain retention, groupings ...Grouping) (rows [][]HistogramRow, bytes uint64) {
 	var all []*HistogramRow // by group
 	// A kind is counted in its class's group. A class object also belongs to the group of the class that it stands for.
 	countedIn, groupsOf := make([][]graph.Group, len(h.Kinds())), make([][]graph.Group, len(h.Kinds()))
@@ -109,7 +118,7 @@ func countGroups(h *heap.Heap, groupings ...Grouping) (rows [][]HistogramRow, by
 	}
 	var census []int
 	var retained []uint64
-	parallel.Do(func() { retained = h.Graph.RetainedByGroup(len(all), groupsOf) }, func() { census = liveCensus(h) })
+	parallel.Do(func() { retained = retain(len(all), groupsOf) }, func() { census = liveCensus(h) })
 	for k, count := range census {
 		if count == 0 {
 			continue

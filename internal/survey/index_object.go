@@ -78,6 +78,9 @@ func (x *Index) Elements(address heap.Address, w Window, options Options) (Eleme
 		result.Total, edges = len(edges), within(edges, w)
 		for i, index := range x.slots(o).indexes(w.From, len(edges)) {
 			add(index, heap.Value{Field: heap.Field{Type: hprof.Object}, Bits: uint64(x.heap.Address(edges[i])), Target: edges[i]})
+			if edges[i] == heap.None {
+				result.Elements[i].Literal = "lost"
+			}
 		}
 	case options.ShowValues:
 		for i, v := range x.heap.Primitives(o, w.From, w.Count) {

@@ -13,6 +13,8 @@ export interface Answers {
   top: heap.Level;
   children: heap.Level;
   histogram: { classes?: heap.HistogramRow[]; packages?: heap.HistogramRow[]; loaders?: heap.HistogramRow[]; total: number };
+  /** The histogram without its retained sizes, which comes sooner. */
+  census: Answers["histogram"];
   class: heap.ClassFacts;
   object: heap.Inspection;
   elements: { elements: heap.Field[]; total: number };

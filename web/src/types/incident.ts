@@ -40,6 +40,7 @@ export interface Incident {
   kind: string;
   confidence: string;
   summary: string;
+  culprit: string;
   page: Page;
   files: string[];
   blames_holder: boolean;

@@ -1,7 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { liveBytes, useAnswer } from "../api";
 import { matches, number, plural } from "../format";
-import { Await } from "../parts/Await";
+import { Await, Loading } from "../parts/Await";
 import { Card, Choices, Clear, Heading, Search, Share } from "../parts/Layout";
 import { ClassName, LinkTo } from "../parts/Names";
 import { type Column, Table } from "../parts/Table";
@@ -43,7 +43,9 @@ const columns: Column<HistogramRow>[] = [
   },
 ];
 
-function Rows({ histogram, args }: { histogram: Answer<"histogram">; args: Route["args"] }) {
+const columnsMeanwhile = columns.with(-1, { title: "Retained", look: "number", cell: () => <span class="share muted">…</span> });
+
+function Rows({ histogram, args, whole }: { histogram: Answer<"histogram">; args: Route["args"]; whole: boolean }) {
   const { q = "", loader, package: inPackage } = args;
   const rows = useMemo(() => {
     const all = histogram.classes ?? histogram.packages ?? histogram.loaders ?? [];
@@ -56,15 +58,17 @@ function Rows({ histogram, args }: { histogram: Answer<"histogram">; args: Route
     <Card
       flush
       title={(rows.length < histogram.total ? `${number(rows.length)} of ` : "") + plural(histogram.total, ...noun)}
-      aside={plural(objects, "object")}
+      aside={whole ? plural(objects, "object") : <Loading doing="Working out exact retained sizes" />}
     >
-      <Table columns={columns} rows={rows} sorted="Shallow" empty="Nothing matches." />
+      <Table columns={whole ? columns : columnsMeanwhile} rows={rows} sorted="Shallow" empty="Nothing matches." />
     </Card>
   );
 }
 
 export function Histogram({ args }: Route) {
   const by = args.by ?? "class";
+  const asked = useAnswer("histogram", { by });
+  const census = useAnswer("census", asked.value ? null : { by }).value;
   return (
     <>
       <Heading title="Histogram" about="Retained is what would be freed without all of a row's objects, so rows overlap.">
@@ -76,8 +80,8 @@ export function Histogram({ args }: Route) {
           choices={Object.entries(groupings).map(([id, name]) => [href("histogram", { by: id, q: args.q }), name, id === by])}
         />
       </Heading>
-      <Await asked={useAnswer("histogram", { by })} doing="Working out exact retained sizes">
-        {(histogram) => <Rows histogram={histogram} args={args} />}
+      <Await asked={{ ...asked, value: asked.value ?? census }} doing="Counting">
+        {(histogram) => <Rows histogram={histogram} args={args} whole={Boolean(asked.value)} />}
       </Await>
     </>
   );

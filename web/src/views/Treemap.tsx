@@ -39,7 +39,7 @@ function TileBox({ box }: { box: Placed }) {
       {labelled && (
         <span>
           {width > 500 && outer.length > 0 && <i>{(around.length > 3 ? ["…", ...outer] : outer).join(" › ")} ›</i>}
-          <b>{tileName(tile)}</b>
+          <b>{width > 240 ? tileName(tile) : tileName(tile).replace(/\w+\$(?=[A-Z])/, "")}</b>
           {width > 130 && <small>{bytes(retained)}</small>}
         </span>
       )}

@@ -37,11 +37,8 @@ function HolderPicture({ holder, live, blamed }: { holder: Holder; live: number;
   );
 }
 
-function Holders({ dump, blamed }: { dump: Dump; blamed: boolean }) {
-  const [first, ...others] = dump.holders;
-  const picture = (holder: Holder, i: number) => (
-    <HolderPicture key={i} holder={holder} live={dump.live} blamed={blamed && holder === first} />
-  );
+function MainHolder({ dump, blamed }: { dump: Dump; blamed: boolean }) {
+  const [first] = dump.holders;
   return (
     <>
       {dump.pin && (
@@ -51,10 +48,9 @@ function Holders({ dump, blamed }: { dump: Dump; blamed: boolean }) {
       )}
       {first && (
         <Card title={blamed ? "From the root to the holder" : "The largest holder in the heap"} aside={dump.file}>
-          {picture(first, 0)}
+          <HolderPicture holder={first} live={dump.live} blamed={blamed} />
         </Card>
       )}
-      {others.length > 0 && <Card title="Other large holders">{others.map(picture)}</Card>}
     </>
   );
 }
@@ -69,12 +65,26 @@ function heapNote({ live, limit }: Dump) {
 }
 
 export function Verdict({ incident }: { incident: Incident }) {
-  const { area, kind, confidence, page } = incident;
+  const { area, kind, confidence, culprit, page } = incident;
   const dump = incident.dump?.other_process ? undefined : incident.dump;
   const failed = area !== "none";
   const facts = page.blocks.flatMap((block) => block.facts ?? []);
   const fix = facts.findLastIndex((fact) => fact.label === "Fix");
   const [evidence, advice] = [facts.slice(0, Math.max(fix, 0)), facts.slice(fix + 1)];
+  // Long evidence would push the fix and the picture out of sight, so then the culprit stands in for it.
+  const brief = evidence.flatMap((fact) => fact.lines).join().length < 700;
+  const evidenceCard = evidence.length > 0 && (
+    <Card title="Evidence">
+      <Facts facts={evidence} />
+    </Card>
+  );
+  const culpritCard = culprit && (
+    <Card title={failed ? "Culprit" : "Largest holder"}>
+      <p class="wraps">
+        <Prose text={culprit} />
+      </p>
+    </Card>
+  );
   return (
     <>
       <header class="verdict">
@@ -89,11 +99,7 @@ export function Verdict({ incident }: { incident: Incident }) {
       </header>
       <div class="beside">
         <div class="stack">
-          {evidence.length > 0 && (
-            <Card title="Evidence">
-              <Facts facts={evidence} />
-            </Card>
-          )}
+          {brief ? evidenceCard : culpritCard}
           <Card title={failed ? "Fix" : "Advice"}>
             <p class="fix">
               <Prose text={facts[fix]?.lines?.join(" ") ?? ""} />
@@ -105,7 +111,15 @@ export function Verdict({ incident }: { incident: Incident }) {
           <AreaMap failed={area} jdk={dump?.jdk} notes={dump && { heap: heapNote(dump) }} compact />
         </Card>
       </div>
-      {dump && <Holders dump={dump} blamed={area === "heap" && incident.blames_holder} />}
+      {dump && <MainHolder dump={dump} blamed={area === "heap" && incident.blames_holder} />}
+      {!brief && evidenceCard}
+      {dump && dump.holders.length > 1 && (
+        <Card title="Other large holders">
+          {dump.holders.slice(1).map((holder, i) => (
+            <HolderPicture key={i} holder={holder} live={dump.live} blamed={false} />
+          ))}
+        </Card>
+      )}
     </>
   );
 }
