@@ -164,7 +164,7 @@ func (e *Explorer) value(ctx context.Context, k key, rows int, inspectorValues b
 }
 
 // pageRows is the length of a list in the explorer.
-const pageRows = 100
+const pageRows = 50
 
 // ask answers a question of the live page's, in JSON.
 func (e *Explorer) ask(ctx context.Context, k key) ([]byte, error) {

@@ -35,13 +35,14 @@ type start struct {
 	// Recording says that one was given, so that it comes first.
 	Recording bool                    `json:"recording"`
 	Values    bool                    `json:"values"`
+	Rows      int                     `json:"rows"`
 	Questions []string                `json:"questions"`
 	Answers   map[key]json.RawMessage `json:"answers"`
 }
 
 func (e *Explorer) start(saved bool) start {
 	questions := slices.DeleteFunc(slices.Sorted(maps.Keys(e.questions)), func(name string) bool { return saved && e.questions[name].live })
-	return start{savedFormat, saved, e.Recording != nil, e.showValues, questions, map[key]json.RawMessage{}}
+	return start{savedFormat, saved, e.Recording != nil, e.showValues, pageRows, questions, map[key]json.RawMessage{}}
 }
 
 // policy lets the page run its own script and style, and load nothing but its server's answers.

@@ -110,7 +110,7 @@ func (x *Index) subject(o heap.Object) trail.Subject {
 
 func (x *Index) sized(o heap.Object, showValues bool) Sized {
 	s := withSizes(x.heap, x.subject(o), x.position(o), showValues)
-	if showValues {
+	if s.HasMembers = x.heap.ClassOf(o).HasMembers(); showValues {
 		s.Value = glance(x.heap, o)
 	}
 	return s

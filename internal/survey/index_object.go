@@ -14,8 +14,6 @@ import (
 type Inspection struct {
 	Object
 	ClassAddress heap.Address `json:"class_address"`
-	// HasMembers says that it is a collection whose entries can be listed.
-	HasMembers bool `json:"has_members"`
 	// Dominators are the nearest ones, outermost first.
 	Dominators     []Sized `json:"dominators"`
 	MoreDominators bool    `json:"more_dominators"`
@@ -30,7 +28,7 @@ func (x *Index) Inspect(address heap.Address, options Options) (Inspection, erro
 	p := x.position(o)
 	result := Inspection{Object: newObject(x.heap, x.sized(o, options.ShowValues), p), ClassAddress: x.heap.Address(x.heap.ClassOf(o).Object)}
 	result.Dominators, result.MoreDominators = x.dominators(p)
-	if result.HasMembers = x.heap.ClassOf(o).HasMembers(); options.ShowValues {
+	if options.ShowValues {
 		result.Text = textOf(x.heap, o, textLength)
 	}
 	for _, v := range x.heap.Fields(o) {

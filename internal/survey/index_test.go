@@ -32,7 +32,10 @@ func TestIndexAgreesWithTheCommands(t *testing.T) {
 	for p := graph.Top + 1; int(p) < tree.Len(); p += 1999 {
 		at := h.Address(tree.Node(p))
 		level, want := must(x.Level(&at, survey.Window{Count: 7}, options)), must(survey.NewDominators(h, &at, options))
-		if level.Total != want.Total || !slices.EqualFunc(level.Objects, want.Objects, func(a survey.Branch, b survey.Dominated) bool { return reflect.DeepEqual(a.Dominated, b) }) {
+		if level.Total != want.Total || !slices.EqualFunc(level.Objects, want.Objects, func(a survey.Branch, b survey.Dominated) bool {
+			a.HasMembers = false
+			return reflect.DeepEqual(a.Dominated, b)
+		}) {
 			t.Errorf("%s retains %+v, not %+v", at, level, want)
 		}
 		paths, shortest := must(x.PathsTo(at, 5)), must(survey.PathsTo(h, at, options))

@@ -101,12 +101,17 @@ func sortOf(kind heap.Kind) string {
 func (x *Index) group() []group {
 	tree, kinds := x.tree, x.heap.Kinds()
 	g := grouper{groups: []group{{}}, known: map[groupKey]int32{}}
+	// Classes of one name count as one, or a leak of class loaders would be dust.
+	classes := make([]heap.Object, len(kinds))
+	for k, kind := range kinds[1:] {
+		classes[k+1] = cmp.Or(x.heap.ClassNamed(kind.Class.Name), kind.Class).Object
+	}
 	groupOf, free := graph.ByPosition[int32](tree)
 	defer free()
 	large := tree.Retained(graph.Top) / aloneShare
 	for p := graph.Top + 1; int(p) < tree.Len(); p++ {
 		k := tree.Kind(p)
-		key := groupKey{parent: groupOf[tree.Dominator(p)], class: x.heap.Graph.Kinds[k].Implied}
+		key := groupKey{parent: groupOf[tree.Dominator(p)], class: classes[k]}
 		if tree.Retained(p) > large {
 			key.alone = p
 		}

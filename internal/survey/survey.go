@@ -39,8 +39,10 @@ type Sized struct {
 	Shallow  uint64  `json:"shallow"`
 	Retained uint64  `json:"retained"`
 	Text     *string `json:"text,omitempty"` // of a string, where values are shown
-	// Value is a boxed primitive's, an enum constant's name, or a glance at an application's object. Only an Index gives it.
+	// Value is a boxed primitive's, an enum constant's name, or a glance at an application's object.
 	Value string `json:"value,omitempty"`
+	// HasMembers marks a collection whose entries can be listed. Only an Index gives these two.
+	HasMembers bool `json:"has_members,omitempty"`
 }
 
 // previewLength is how much of a string a list shows.

@@ -1,6 +1,6 @@
 // Asks Go. A saved report has no server, and only the answers that came with it.
 
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { type Arguments, withArguments } from "./router";
 import type { Answer, Question } from "./types/answers";
 
@@ -8,6 +8,7 @@ interface Start {
   saved: boolean;
   recording: boolean;
   values: boolean;
+  rows: number;
   questions: Question[];
   answers: Record<string, unknown>;
 }
@@ -19,7 +20,7 @@ export const saved = start.saved;
 export const givenRecording = start.recording;
 export const valuesHidden = start.saved && !start.values;
 /** The length of a list that the server gives at once. */
-export const pageRows = 100;
+export const pageRows = start.rows;
 
 export function offers(question: Question): boolean {
   return start.questions.includes(question);
@@ -64,7 +65,7 @@ export function useAnswer<Q extends Question>(question: Q, args: Arguments | nul
   const [last, setLast] = useState<{ key?: string; value?: unknown; error?: string }>({});
   const value = key === null ? undefined : known.get(key);
   const error = last.key === key ? last.error : undefined;
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (key === null || error !== undefined || saved) return;
     if (known.has(key)) return setLast({ key, value: known.get(key) });
     const stop = new AbortController();

@@ -76,7 +76,9 @@ func (s Summary) Timeline(points int, failed figures.Moment) Timeline {
 		for at > 0 && int(run.Events[at].Line) > s.Line {
 			at--
 		}
-		t.Distress, t.Fullest = &xs[at], &xs[len(s.untilFull)-1]
+		if t.Distress, t.Fullest = &xs[at], &xs[at]; s.Exhausted == "heap" {
+			t.Fullest = &xs[len(s.untilFull)-1]
+		}
 	}
 	if t.Timed && run.Start.Earlier(failed) {
 		// A failure long after the log's end is not in this run.

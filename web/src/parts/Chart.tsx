@@ -67,7 +67,9 @@ function drawMarks(chart: uPlot, marks: Mark[]): void {
     ctx.moveTo(start[0], start[1] - (x === undefined ? 0 : rise + 16 * scale));
     ctx.lineTo(...end);
     ctx.stroke();
-    const [textX, textY] = line ? [(start[0] + end[0]) / 2, (start[1] + end[1]) / 2 + 26 * scale] : start;
+    const middle = (start[1] + end[1]) / 2;
+    const below = middle + 26 * scale < bbox.top + bbox.height;
+    const [textX, textY] = line ? [(start[0] + end[0]) / 2, middle + (below ? 26 : -12) * scale] : start;
     ctx.textAlign = line || textX < bbox.left + bbox.width / 2 ? "left" : "right";
     ctx.fillText(label, textX + (ctx.textAlign === "left" ? 6 : -6) * scale, textY - rise - 3 * scale);
   }

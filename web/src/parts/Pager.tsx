@@ -7,13 +7,12 @@ interface Props {
   from: number;
   /** The rows that can be paged through. */
   total: number;
-  size?: number;
 }
 
 /** Moves through a list by the argument "from". */
-export function Pager({ from, total, size = pageRows }: Props) {
-  if (from === 0 && total <= size) return null;
-  const last = Math.max(0, Math.ceil(total / size) - 1) * size;
+export function Pager({ from, total }: Props) {
+  if (from === 0 && total <= pageRows) return null;
+  const last = Math.max(0, Math.ceil(total / pageRows) - 1) * pageRows;
   const link = (name: IconName, to: number) => (
     <a class="button quiet" href={to === from ? undefined : here({ from: to, open: "" })} title={`To the ${name} page`}>
       <Icon name={name} />
@@ -35,11 +34,11 @@ export function Pager({ from, total, size = pageRows }: Props) {
         />
       </label>
       <span>
-        to {number(Math.min(total, from + size))} of {number(total)}
+        to {number(Math.min(total, from + pageRows))} of {number(total)}
       </span>
       {link("first", 0)}
-      {link("previous", Math.max(0, from - size))}
-      {link("next", from + size < total ? from + size : from)}
+      {link("previous", Math.max(0, from - pageRows))}
+      {link("next", from + pageRows < total ? from + pageRows : from)}
       {link("last", last)}
     </nav>
   );

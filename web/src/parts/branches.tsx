@@ -58,6 +58,7 @@ export function dominated(at?: Address): Branch {
 }
 
 export function outgoing(object: Sized): Branch {
+  if (object.has_members) return members(object.address);
   return object.length === undefined ? fields(object.address) : elements(object.address);
 }
 

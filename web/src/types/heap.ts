@@ -16,6 +16,7 @@ export interface Sized extends Subject {
   retained: number;
   text?: string;
   value?: string;
+  has_members?: boolean;
 }
 
 export interface Step extends Subject {
@@ -78,7 +79,6 @@ export interface Inspection extends Sized {
   root?: string;
   fields: Field[];
   class_address: Address;
-  has_members: boolean;
   dominators: Sized[];
   more_dominators: boolean;
 }

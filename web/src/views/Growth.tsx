@@ -12,7 +12,7 @@ function signed(n: number, write: (n: number) => string): string {
   return n === 0 ? "0" : (n > 0 ? "+" : "−") + write(Math.abs(n));
 }
 
-function Changes<T extends Change>({ rows, total, name }: { rows: T[]; total: number; name: Column<T> }) {
+function Changes<T extends Change>({ rows, total, first }: { rows: T[]; total: number; first: Column<T>[] }) {
   const largest = Math.max(...rows.map((row) => Math.abs(row.growth)));
   const growth = (row: T) => (
     <span class={row.growth > 0 ? "growth danger" : "growth good"}>
@@ -20,10 +20,9 @@ function Changes<T extends Change>({ rows, total, name }: { rows: T[]; total: nu
     </span>
   );
   const columns: Column<T>[] = [
-    name,
+    ...first,
     { title: "Before", look: "number", cell: (row) => bytes(row.before.bytes) },
     { title: "After", look: "number", cell: (row) => bytes(row.after.bytes) },
-    { title: "Objects", look: "number", cell: (row) => signed(row.object_growth, number) },
     { title: "Growth", look: "number", cell: growth },
   ];
   return (
@@ -60,6 +59,8 @@ const classColumn: Column<Diff["classes"][number]> = {
   ),
 };
 
+const objectsColumn: Column<Change> = { title: "Objects", look: "number", cell: (row) => signed(row.object_growth, number) };
+
 export function Growth({ args }: Route) {
   const byClass = args.by === "class";
   return (
@@ -81,9 +82,9 @@ export function Growth({ args }: Route) {
             </Card>
             <Card flush>
               {byClass ? (
-                <Changes rows={diff.classes} total={diff.total_classes} name={classColumn} />
+                <Changes rows={diff.classes} total={diff.total_classes} first={[classColumn, objectsColumn]} />
               ) : (
-                <Changes rows={diff.holders} total={diff.total_holders} name={holderColumn} />
+                <Changes rows={diff.holders} total={diff.total_holders} first={[holderColumn]} />
               )}
             </Card>
           </>

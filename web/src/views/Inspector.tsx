@@ -18,7 +18,7 @@ function RootPaths({ at }: { at: string }) {
 }
 
 function tabsOf(object: Inspection) {
-  const { address: at, length, has_members, class_object_of } = object;
+  const { address: at, length, has_members = false, class_object_of } = object;
   const own = class_object_of ? "Static fields" : "Fields";
   const tabs = [
     has_members && { id: "entries", name: "Entries", body: <Tree branch={members(at)} title="Entry" empty="It is empty." /> },

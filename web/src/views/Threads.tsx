@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { available, liveBytes, useAnswer } from "../api";
+import { available, liveBytes, pageRows, useAnswer } from "../api";
 import { bytes, matches, number, plural, shortFrame } from "../format";
 import { Await } from "../parts/Await";
 import { Card, Empty, Heading, Search, Share } from "../parts/Layout";
@@ -7,8 +7,6 @@ import { LinkTo, ObjectName } from "../parts/Names";
 import { Pager } from "../parts/Pager";
 import { count, here, type Route } from "../router";
 import type { BriefThread, Sized, Thread } from "../types/heap";
-
-const listed = 50;
 
 function nameOf({ name, address }: Partial<Sized>): string {
   return name || (address ? `unnamed, at ${address}` : "lost from the dump");
@@ -89,7 +87,7 @@ function Roster({ threads, total, args }: { threads: BriefThread[]; total: numbe
     <div class="with-list">
       <Card flush title={found.length < total ? `${number(found.length)} of ${number(total)}` : plural(total, "thread")}>
         <ul class="roster">
-          {found.slice(from, from + listed).map(([n, thread]) => (
+          {found.slice(from, from + pageRows).map(([n, thread]) => (
             <li key={n}>
               <a href={available("thread", { n }) ? here({ n: String(n) }) : undefined} aria-current={n === chosen}>
                 <strong>
@@ -101,7 +99,7 @@ function Roster({ threads, total, args }: { threads: BriefThread[]; total: numbe
             </li>
           ))}
         </ul>
-        <Pager from={from} total={found.length} size={listed} />
+        <Pager from={from} total={found.length} />
       </Card>
       {chosen === undefined ? <Empty>No thread matches.</Empty> : <Chosen n={chosen} />}
     </div>

@@ -48,7 +48,7 @@ function plotsOf({ summary, timeline, failed }: GC): Record<"heap" | "pauses" | 
   return {
     heap: { ...axis, yUnit: "bytes", series: heap, marks },
     pauses: { ...axis, yUnit: "ms", series: pauses, marks: unlabelled },
-    metaspace: { ...axis, yUnit: "bytes", series: series("Metaspace", "metaspace", "accent", "area"), marks: unlabelled },
+    metaspace: { ...axis, yUnit: "bytes", series: series("Metaspace", "metaspace", "accent", "area"), marks: moments },
   };
 }
 
@@ -56,6 +56,12 @@ function Charts({ gc }: { gc: GC }) {
   const { summary } = gc;
   const { heap, pauses, metaspace } = useMemo(() => plotsOf(gc), [gc]);
   const left = summary.exhausted ? undefined : summary.trend?.seconds_left;
+  const classesFailed = summary.exhausted === "metaspace";
+  const metaspaceCard = metaspace.series.length > 0 && (
+    <Card title="Metaspace">
+      <Chart plot={metaspace} height={200} about="Metaspace over time" />
+    </Card>
+  );
   return (
     <>
       {gc.other_process && <p class="callout warning">{gc.file} seems to be from another process than the verdict is about.</p>}
@@ -78,6 +84,7 @@ function Charts({ gc }: { gc: GC }) {
           ]}
         />
       </Card>
+      {classesFailed && metaspaceCard}
       {heap.series.length > 0 && (
         <Card title="Heap" aside={summary.runs > 1 ? `${gc.file}, one of ${summary.runs} runs` : gc.file}>
           <Chart plot={heap} height={320} about={`The heap over time. The live set is ${trendText(summary) ?? "unknown"}.`} />
@@ -91,11 +98,7 @@ function Charts({ gc }: { gc: GC }) {
           <Chart plot={pauses} height={160} about="The pauses over time" />
         </Card>
       )}
-      {metaspace.series.length > 0 && (
-        <Card title="Metaspace">
-          <Chart plot={metaspace} height={160} about="Metaspace over time" />
-        </Card>
-      )}
+      {!classesFailed && metaspaceCard}
     </>
   );
 }
