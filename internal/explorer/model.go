@@ -1,7 +1,6 @@
 package explorer
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,25 +9,16 @@ import (
 
 	"whyoom/internal/diagnose"
 	"whyoom/internal/evidence/figures"
-	"whyoom/internal/evidence/gclog"
 	"whyoom/internal/lab"
 	"whyoom/internal/model/plan"
-	"whyoom/internal/model/sim"
 	"whyoom/internal/model/sizing"
-	"whyoom/internal/report"
 )
-
-// fromGCLog is the name of the workload that the incident's GC log gives.
-const fromGCLog = "gc-log"
 
 func (e *Explorer) addModelQuestions() {
 	e.jvm = sync.OnceValue(e.incidentRequest)
 	e.addLive("model", e.model)
 	e.addLive("plan", e.plan)
-	e.addLive("workload", func(r request) (any, error) {
-		text, _, err := e.workload(r.Get("program"), nil)
-		return map[string]string{"text": string(text)}, err
-	})
+	e.addLive("workload", e.program)
 	e.addLive("simulation", e.simulation)
 }
 
@@ -50,11 +40,16 @@ func (e *Explorer) model(request) (any, error) {
 	if e.Focus.GC != nil {
 		programs = slices.Insert(programs, 0, program{fromGCLog, "The program that wrote the GC log, with the rates that the log shows."})
 	}
-	first := e.jvm().Completed()
+	first, guessed := e.jvm().Completed(), []string{}
+	for setting, unknown := range map[string]bool{"jdk": e.jvm().JDK == 0, "memory": e.jvm().Memory == 0, "cpus": e.jvm().CPUs == 0} {
+		if unknown && e.Diagnosis != nil {
+			guessed = append(guessed, setting)
+		}
+	}
 	return map[string]any{
-		"oldest_jdk": sizing.OldestJDK, "newest_jdk": sizing.NewestJDK, "programs": programs,
+		"oldest_jdk": sizing.OldestJDK, "newest_jdk": sizing.NewestJDK, "programs": programs, "guessed": guessed,
 		"settings": map[string]string{
-			"jdk": fmt.Sprint(first.JDK), "cpus": fmt.Sprint(first.CPUs), "memory": fmt.Sprint(first.Memory>>20, "m"),
+			"jdk": fmt.Sprint(first.JDK), "cpus": fmt.Sprint(first.CPUs), "memory": mebibytes(first.Memory),
 			"flags": strings.Join(first.Args, " "), "program": programs[0].Name,
 		},
 	}, nil
@@ -92,39 +87,4 @@ func (e *Explorer) plan(r request) (any, error) {
 		Alarming bool     `json:"alarming"`
 		Uses     []string `json:"uses"` // the names of the budget's parts
 	}{p, p.Alarming(), each(p.Budget.Parts, func(part plan.Part) string { return part.Use.Name() })}, nil
-}
-
-func (e *Explorer) workload(program string, flags []string) (text []byte, notes []string, err error) {
-	if program == fromGCLog && e.Focus.GC != nil {
-		return sim.Describe(gclog.Join(e.Focus.GCLogs), flags)
-	}
-	text, err = sim.ScenarioWorkload(program)
-	return text, nil, err
-}
-
-// simulation runs the user's own workload if there is one, and else the program of that name.
-// A scenario runs without the lab's flags, so that it is on the JVM that was planned.
-func (e *Explorer) simulation(r request) (any, error) {
-	launch, err := r.launch()
-	if err != nil {
-		return nil, err
-	}
-	name, text, notes := "your workload", []byte(r.Get("workload")), []string(nil)
-	if len(text) == 0 {
-		name = r.Get("program")
-		if text, notes, err = e.workload(name, launch.Args); err != nil {
-			return nil, err
-		}
-	}
-	result, err := sim.Run(r, text, sim.Options{JDK: launch.JDK, Flags: launch.Args, CPUs: launch.CPUs, Memory: int64(launch.Memory)})
-	if err != nil {
-		return nil, err
-	}
-	result.Workload, result.Notes = cmp.Or(result.Workload, name), slices.Concat(notes, result.Notes)
-	// The page draws charts in the place of the terminal's.
-	page := report.Simulation(result).Page()
-	if len(result.Timeline.Seconds) > 0 {
-		page.Blocks = slices.Delete(page.Blocks, 1, 2)
-	}
-	return map[string]any{"area": result.Area, "alarming": page.Alarm, "timeline": result.Timeline, "page": page}, nil
 }

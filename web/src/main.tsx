@@ -1,10 +1,4 @@
-import "uplot/dist/uPlot.min.css";
-import "./styles/base.css";
-import "./styles/shell.css";
-import "./styles/parts.css";
-import "./styles/lists.css";
-import "./styles/pictures.css";
-import "./styles/views.css";
+import "./styles/index.css";
 import { render } from "preact";
 import { Shell } from "./Shell";
 import { startTheme } from "./theme";

@@ -42,7 +42,7 @@ function Line({ text }: { text: string }) {
 export function Command({ line }: { line: string }) {
   return (
     <p class="command">
-      <code>{line}</code>
+      <code>{line.split(" ").map((word, i) => [i > 0 && " ", <span key={i}>{word}</span>])}</code>
       <Copy text={line} what="the command" />
     </p>
   );

@@ -1,6 +1,6 @@
 import type * as heap from "./heap";
 import type { Area, GC, Incident, Page } from "./incident";
-import type { Model, Moment, Plan, Recording, Simulation } from "./model";
+import type { Model, Moment, Plan, Recording, Settings, Simulation } from "./model";
 import type { Diff, Rows, Waste } from "./savings";
 
 /** What each question is answered with. */
@@ -30,7 +30,7 @@ export interface Answers {
   query: Rows;
   model: Model;
   plan: Plan;
-  workload: { text: string };
+  workload: { text: string; lab?: Partial<Settings> };
   simulation: Simulation;
   recording: Recording;
   step: Moment;

@@ -9,6 +9,8 @@ export interface Model {
   newest_jdk: number;
   programs: { name: string; shows: string }[];
   settings: Settings;
+  /** The settings that the evidence does not give. */
+  guessed: string[];
 }
 
 interface Failure {

@@ -86,7 +86,7 @@ function Editor({ sql }: { sql: string }) {
   const runs = sql !== "" && stopped !== sql;
   const asked = useAnswer("query", runs ? { sql } : null);
   const busy = runs && !asked.value && asked.error === undefined;
-  const run = () => {
+  const run = (text: string) => {
     setStopped(undefined);
     setDraft({ of: text, text });
     asked.retry();
@@ -103,10 +103,10 @@ function Editor({ sql }: { sql: string }) {
           placeholder={examples["Largest objects"]}
           value={text}
           onInput={(event) => setDraft({ of: sql, text: event.currentTarget.value })}
-          onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run()}
+          onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run(event.currentTarget.value)}
         />
         <div class="tools">
-          <button type="button" class="primary" title="Ctrl+Enter" onClick={run} disabled={text.trim() === ""}>
+          <button type="button" class="primary" title="Ctrl+Enter" onClick={() => run(text)} disabled={text.trim() === ""}>
             Run
           </button>
           <button type="button" onClick={() => setStopped(sql)} disabled={!busy}>

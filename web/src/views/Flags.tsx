@@ -23,9 +23,13 @@ function change(name: keyof Settings) {
 
 function Form({ model, settings }: { model: Model; settings: Settings }) {
   const jdks = Array.from({ length: model.newest_jdk - model.oldest_jdk + 1 }, (_, i) => model.newest_jdk - i);
+  const guessed = (name: keyof Settings) =>
+    model.guessed.includes(name) &&
+    settings[name] === model.settings[name] && <abbr title="The evidence does not tell"> (guess)</abbr>;
   const field = (name: keyof Settings, label: string) => (
     <label>
       {label}
+      {guessed(name)}
       <input name={name} value={settings[name].trimStart()} spellcheck={false} autocomplete="off" onInput={change(name)} />
     </label>
   );
@@ -33,14 +37,14 @@ function Form({ model, settings }: { model: Model; settings: Settings }) {
     <Card>
       <div class="settings">
         <label>
-          JDK
+          JDK{guessed("jdk")}
           <select name="jdk" value={settings.jdk} onChange={change("jdk")}>
             {jdks.map((jdk) => (
               <option key={jdk}>{jdk}</option>
             ))}
           </select>
         </label>
-        {field("memory", "Memory limit")}
+        {field("memory", "Memory")}
         {field("cpus", "CPUs")}
         {field("flags", "JVM flags")}
       </div>

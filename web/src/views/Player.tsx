@@ -95,7 +95,11 @@ export function Player({ args }: Route) {
   const [upload, setUpload] = useState<{ busy?: boolean; error?: string }>({});
   const has = Boolean(args.id) || givenRecording;
   const asked = useAnswer("recording", has ? { id: args.id } : null);
-  const choose = (file: File | undefined) => {
+  const choose = (input: HTMLInputElement) => {
+    const file = input.files?.[0];
+    // So that the same file can be chosen again, and the arrow keys are the player's.
+    input.value = "";
+    input.blur();
     if (!file) return;
     setUpload({ busy: true });
     request("recording", { method: "POST", body: file })
@@ -114,7 +118,7 @@ export function Player({ args }: Route) {
       <Heading title={asked.value?.program ?? "Play a recording"} about={about}>
         <label class="button">
           Choose a recording
-          <input type="file" accept=".json" onChange={(event) => choose(event.currentTarget.files?.[0])} />
+          <input type="file" accept=".json" onChange={(event) => choose(event.currentTarget)} />
         </label>
       </Heading>
       {upload.busy && <Loading doing="Reading the recording" />}

@@ -65,7 +65,7 @@ interface Props {
 }
 
 export function Simulated({ model, args, program, workload }: Props) {
-  const original = useAnswer("workload", { program }).value?.text;
+  const { text: original, lab } = useAnswer("workload", { program, jdk: args.jdk }).value ?? {};
   const choice = (
     <select
       name="program"
@@ -80,7 +80,15 @@ export function Simulated({ model, args, program, workload }: Props) {
   );
   return (
     <div class="stack" data-part="simulation">
-      <Card title="Simulation" aside={choice}>
+      <Card
+        title="Simulation"
+        aside={
+          <span class="tools">
+            {lab && <a href={here(lab)}>Use the lab's flags</a>}
+            {choice}
+          </span>
+        }
+      >
         <details>
           <summary>{workload ? "Your own workload" : model.programs.find(({ name }) => name === program)?.shows}</summary>
           <textarea
