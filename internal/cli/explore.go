@@ -46,22 +46,31 @@ func (k *keptDumps) examine(r *inputReader, name string) (facts diagnose.Dump, e
 	return facts, k.heap.Err()
 }
 
-// other returns what reads the earliest dump besides the loaded one, or nil if there is none.
-func (k *keptDumps) other(dumps []diagnose.Dump) func() (*diff.Snapshot, error) {
-	others := slices.DeleteFunc(slices.Clone(dumps), func(d diagnose.Dump) bool { return d.Path == k.name })
-	if len(others) == 0 {
-		return nil
-	}
-	name := slices.MinFunc(others, func(a, b diagnose.Dump) int { return a.Time.Compare(b.Time) }).Path
-	return func() (*diff.Snapshot, error) {
-		h, err := heap.Load(k.byName[name], func(string, int64, int64) {})
-		if err != nil {
+// snapshot sums up a dump for a comparison. It loads it beside the loaded one, if it is another.
+func (k *keptDumps) snapshot(name string) (*diff.Snapshot, error) {
+	h, err := k.heap, error(nil)
+	if name != k.name {
+		if h, err = heap.Load(k.byName[name], func(string, int64, int64) {}); err != nil {
 			return nil, problem{name, err}
 		}
 		defer h.Close()
-		snapshot := diff.Take(name, h)
-		return snapshot, h.Err()
 	}
+	if snapshot := diff.Take(name, h); h.Err() == nil {
+		return snapshot, nil
+	}
+	return nil, problem{name, h.Err()}
+}
+
+// baseline names the dump to compare the loaded one with: the verdict's, or else the earliest other, if there is one.
+func (k *keptDumps) baseline(incident diagnose.Incident) (name string, exists bool) {
+	if incident.Growth != nil && incident.Growth.Before.Path != k.name {
+		return incident.Growth.Before.Path, true
+	}
+	others := slices.DeleteFunc(slices.Clone(incident.Dumps), func(d diagnose.Dump) bool { return d.Path == k.name })
+	if len(others) == 0 {
+		return "", false
+	}
+	return slices.MinFunc(others, func(a, b diagnose.Dump) int { return a.Time.Compare(b.Time) }).Path, true
 }
 
 // explore is diagnose that keeps the heap which the verdict is about, until release.
@@ -90,6 +99,10 @@ func (r *inputReader) explore(paths []string) (found explorer.Evidence, release 
 	for _, p := range problems {
 		incident.Unreadable = append(incident.Unreadable, diagnose.Input{Path: p.name, Kind: "unknown", Error: p.Error()})
 	}
+	incident.Compare(func(d diagnose.Dump) *diff.Snapshot {
+		snapshot, _ := kept.snapshot(d.Path) // the verdict then does without
+		return snapshot
+	})
 	found.Diagnosis, found.Focus = new(diagnose.Diagnose(*incident)), diagnose.FocusOf(*incident)
 
 	if dump := found.Focus.Dump; dump == nil {
@@ -100,9 +113,10 @@ func (r *inputReader) explore(paths []string) (found explorer.Evidence, release 
 			return found, nil, workError{problem{dump.Path, err}}
 		}
 	}
-	if found.Heap = kept.heap; found.Heap != nil {
-		found.Other = kept.other(incident.Dumps)
+	if name, exists := kept.baseline(*incident); exists {
+		found.Other = func() (*diff.Snapshot, error) { return kept.snapshot(name) }
 	}
+	found.Heap = kept.heap
 	return found, kept.close, nil
 }
 

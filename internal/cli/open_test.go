@@ -4,11 +4,13 @@ import (
 	"html"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"whyoom/internal/demo"
 	"whyoom/internal/hprof/hproftest"
+	"whyoom/internal/testenv"
 )
 
 // savedPage runs a command that must write a report and end with a status.
@@ -52,6 +54,23 @@ func TestHTMLReportHasTheVerdictOfDiagnose(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	mustAgreeWithDiagnose(t, folder)
+}
+
+func TestHTMLReportDrawsTheHolderThatGrew(t *testing.T) {
+	jdk, folder := testenv.FindJDK(t, 17), t.TempDir()
+	// It ends with the OutOfMemoryError.
+	jdk.Command("java", "-Xmx32m", "-XX:+UseSerialGC", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath="+filepath.Join(folder, "full.hprof"),
+		"-cp", jdk.Compile("testdata/Creeping.java"), "Creeping", folder).Run()
+	page := mustAgreeWithDiagnose(t, folder)
+	if !strings.Contains(page, `"blames_holder":true`) || !regexp.MustCompile(`"holders":\[\{"path":\[[^\]]*"field":"visits"`).MatchString(page) {
+		t.Error("the first holder is not the one that grew")
+	}
+}
+
+// mustAgreeWithDiagnose takes a folder with several dumps, and returns its report.
+func mustAgreeWithDiagnose(t *testing.T, folder string) string {
+	t.Helper()
 	verdict := decode[struct {
 		Verdict struct {
 			Summary, Fix string
@@ -71,6 +90,7 @@ func TestHTMLReportHasTheVerdictOfDiagnose(t *testing.T) {
 	if !strings.Contains(page, `"diff":{`) {
 		t.Error("the report does not compare the dumps")
 	}
+	return page
 }
 
 func TestOpenRefuses(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"whyoom/internal/area"
 	"whyoom/internal/diagnose"
+	"whyoom/internal/diff"
 	"whyoom/internal/evidence"
 	"whyoom/internal/holder"
 	"whyoom/internal/report"
@@ -22,7 +23,7 @@ type incident struct {
 	Culprit    string              `json:"culprit"`
 	Page       report.Page         `json:"page"`
 	Files      []string            `json:"files"`
-	// BlamesHolder says that the culprit is the dump's largest holder.
+	// BlamesHolder says that the culprit is the first of the Dump's holders.
 	BlamesHolder bool       `json:"blames_holder"`
 	Dump         *dumpFacts `json:"dump,omitempty"`
 }
@@ -76,9 +77,19 @@ func (e *Explorer) incident() incident {
 		if len(d.Stopped.Pin) > 0 {
 			result.Dump.Pin = d.Stopped.Pin
 		}
-		result.BlamesHolder = len(d.Holders) > 0 && strings.Contains(v.Culprit, d.Holders[0].Name())
+		if i := slices.IndexFunc(d.Holders, e.isCulprit); i >= 0 {
+			result.Dump.Holders, result.BlamesHolder = slices.Concat(d.Holders[i:i+1], d.Holders[:i], d.Holders[i+1:]), true
+		}
 	}
 	return result
+}
+
+// isCulprit reports whether the verdict names a holder, for its size or for its growth.
+func (e *Explorer) isCulprit(h holder.Holder) bool {
+	culprit := e.Diagnosis.Verdict.Culprit
+	return strings.Contains(culprit, h.Name()) || e.Incident.Growth != nil && slices.ContainsFunc(e.Incident.Growth.Holders, func(grown diff.Holder) bool {
+		return grown.Address == h.Main().Address && strings.Contains(culprit, grown.Name())
+	})
 }
 
 // textFacts is what inspect shows of each text, those with evidence first.

@@ -37,7 +37,7 @@ function HolderPicture({ holder, live, blamed }: { holder: Holder; live: number;
   );
 }
 
-function MainHolder({ dump, blamed }: { dump: Dump; blamed: boolean }) {
+function MainHolder({ dump, blamed, failed }: { dump: Dump; blamed: boolean; failed: boolean }) {
   const [first] = dump.holders;
   return (
     <>
@@ -48,7 +48,7 @@ function MainHolder({ dump, blamed }: { dump: Dump; blamed: boolean }) {
       )}
       {first && (
         <Card title={blamed ? "From the root to the holder" : "The largest holder in the heap"} aside={dump.file}>
-          <HolderPicture holder={first} live={dump.live} blamed={blamed} />
+          <HolderPicture holder={first} live={dump.live} blamed={blamed && failed} />
         </Card>
       )}
     </>
@@ -79,7 +79,7 @@ export function Verdict({ incident }: { incident: Incident }) {
     </Card>
   );
   const culpritCard = culprit && (
-    <Card title={failed ? "Culprit" : "Largest holder"}>
+    <Card title={failed ? "Culprit" : "Holder"}>
       <p class="wraps">
         <Prose text={culprit} />
       </p>
@@ -111,7 +111,7 @@ export function Verdict({ incident }: { incident: Incident }) {
           <AreaMap failed={area} jdk={dump?.jdk} notes={dump && { heap: heapNote(dump) }} compact />
         </Card>
       </div>
-      {dump && <MainHolder dump={dump} blamed={area === "heap" && incident.blames_holder} />}
+      {dump && <MainHolder dump={dump} blamed={(area === "heap" || !failed) && incident.blames_holder} failed={failed} />}
       {!brief && evidenceCard}
       {dump && dump.holders.length > 1 && (
         <Card title="Other large holders">
