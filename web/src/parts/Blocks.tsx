@@ -16,13 +16,13 @@ export function Facts({ facts }: { facts: Fact[] }) {
   );
 }
 
-/** Sets a JVM's flags apart, so that none is broken at its hyphen. */
+/** Sets commands and a JVM's flags apart, so that none is broken at its hyphen. */
 export function Prose({ text }: { text: string }) {
-  const pieces = text.replaceAll(" -> ", " → ").split(/(?<!\S)(-[XD]\S*[^\s.,;:)])/);
+  const pieces = text.replaceAll(" -> ", " → ").split(/(?<!\S)(-[XD]\S*[^\s.,;:)]|`[^`]+`)/);
   return pieces.map((piece, i) =>
     i % 2 === 1 ? (
       <code key={i} class="flag">
-        {piece}
+        {piece.replaceAll("`", "")}
       </code>
     ) : (
       piece

@@ -33,7 +33,9 @@ function plotsOf({ summary, timeline, failed }: GC): Record<"heap" | "pauses" | 
   else if (failed && fullest !== undefined)
     moments.push({ label: "Failure, about here", colour: "danger", x: fullest, dashed: true });
   const marks = [...moments];
-  if (limit > 0) marks.push({ label: `Limit ${bytes(limit)}`, colour: "muted", y: limit, dashed: true });
+  // A limit far above would flatten the rest.
+  if (limit > 0 && points.some((point) => (point.before ?? point.after ?? 0) > limit / 10))
+    marks.push({ label: `Limit ${bytes(limit)}`, colour: "muted", y: limit, dashed: true });
   if (trend) marks.push({ label: `Live set ${trendText(summary)}`, colour: "warning", line: line(trend) });
   if (forecast) marks.push({ label: "", colour: "warning", line: line(forecast), dashed: true });
 
@@ -74,6 +76,7 @@ function Charts({ gc }: { gc: GC }) {
         <Stats
           of={[
             ["Collector", summary.collector],
+            ["Heap limit", gc.timeline.limit > 0 && bytes(gc.timeline.limit)],
             ["Pauses", number(summary.pauses)],
             ["Full collections", number(summary.full_gcs)],
             ["99th percentile", duration(summary.p99_pause_ms / 1000)],

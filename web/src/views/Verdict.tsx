@@ -4,7 +4,7 @@ import { Blocks, Facts, Prose } from "../parts/Blocks";
 import { Bar, Card } from "../parts/Layout";
 import { Arrow, Trail } from "../parts/Trail";
 import type { Holder } from "../types/heap";
-import type { Dump, Incident } from "../types/incident";
+import type { Dump, Fact, Incident } from "../types/incident";
 
 function HolderPicture({ holder, live, blamed }: { holder: Holder; live: number; blamed: boolean }) {
   const { inner } = holder;
@@ -64,6 +64,28 @@ function heapNote({ live, limit }: Dump) {
   );
 }
 
+/** Long evidence would push the fix and the picture out of sight, so only its start comes before them. */
+function splitEvidence(facts: Fact[]): [Fact[], Fact[]] {
+  const room = 650;
+  const end = facts.findIndex(
+    (_, i) =>
+      facts
+        .slice(0, i + 1)
+        .flatMap((fact) => fact.lines)
+        .join().length > room,
+  );
+  return end < 0 ? [facts, []] : [facts.slice(0, end), facts.slice(end)];
+}
+
+function FactsCard({ title, facts }: { title: string; facts: Fact[] }) {
+  if (facts.length === 0) return null;
+  return (
+    <Card title={title}>
+      <Facts facts={facts} />
+    </Card>
+  );
+}
+
 export function Verdict({ incident }: { incident: Incident }) {
   const { area, kind, confidence, culprit, page } = incident;
   const dump = incident.dump?.other_process ? undefined : incident.dump;
@@ -71,20 +93,7 @@ export function Verdict({ incident }: { incident: Incident }) {
   const facts = page.blocks.flatMap((block) => block.facts ?? []);
   const fix = facts.findLastIndex((fact) => fact.label === "Fix");
   const [evidence, advice] = [facts.slice(0, Math.max(fix, 0)), facts.slice(fix + 1)];
-  // Long evidence would push the fix and the picture out of sight, so then the culprit stands in for it.
-  const brief = evidence.flatMap((fact) => fact.lines).join().length < 700;
-  const evidenceCard = evidence.length > 0 && (
-    <Card title="Evidence">
-      <Facts facts={evidence} />
-    </Card>
-  );
-  const culpritCard = culprit && (
-    <Card title={failed ? "Culprit" : "Holder"}>
-      <p class="wraps">
-        <Prose text={culprit} />
-      </p>
-    </Card>
-  );
+  const [first, more] = splitEvidence(evidence);
   return (
     <>
       <header class="verdict">
@@ -99,7 +108,14 @@ export function Verdict({ incident }: { incident: Incident }) {
       </header>
       <div class="beside">
         <div class="stack">
-          {brief ? evidenceCard : culpritCard}
+          {first.length === 0 && culprit && (
+            <Card title={failed ? "Culprit" : "Holder"}>
+              <p class="wraps">
+                <Prose text={culprit} />
+              </p>
+            </Card>
+          )}
+          <FactsCard title="Evidence" facts={first} />
           <Card title={failed ? "Fix" : "Advice"}>
             <p class="fix">
               <Prose text={facts[fix]?.lines?.join(" ") ?? ""} />
@@ -112,7 +128,7 @@ export function Verdict({ incident }: { incident: Incident }) {
         </Card>
       </div>
       {dump && <MainHolder dump={dump} blamed={(area === "heap" || !failed) && incident.blames_holder} failed={failed} />}
-      {!brief && evidenceCard}
+      <FactsCard title={first.length > 0 ? "More evidence" : "Evidence"} facts={more} />
       {dump && dump.holders.length > 1 && (
         <Card title="Other large holders">
           {dump.holders.slice(1).map((holder, i) => (
