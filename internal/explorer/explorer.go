@@ -78,7 +78,11 @@ func New(evidence Evidence, showValues bool) *Explorer {
 		e.addIncidentQuestions()
 	}
 	if e.Heap != nil {
-		e.index, e.tables = survey.NewIndex(e.Heap), query.New(e.Heap)
+		var holders []heap.Object
+		for _, h := range e.Focus.Dump.Holders {
+			holders = append(holders, h.Trail.Last().Object, h.Main().Object)
+		}
+		e.index, e.tables = survey.NewIndex(e.Heap, holders...), query.New(e.Heap)
 		e.addHeapQuestions()
 		e.addSavingQuestions()
 		e.addQueryQuestions()

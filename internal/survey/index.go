@@ -1,14 +1,10 @@
 package survey
 
 import (
-	"slices"
 	"sync"
 
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
-	"whyoom/internal/hprof"
-	"whyoom/internal/parallel"
-	"whyoom/internal/trail"
 )
 
 // An Index answers question after question about one heap, each in a time that
@@ -19,17 +15,19 @@ type Index struct {
 	tree      *graph.Tree
 	directory *heap.Directory
 
-	ways      func() *graph.Ways
-	giants    func() map[heap.Object]*giant
-	threads   func() []*heap.Thread
-	instances func() map[*heap.Class]*instances
+	ways           func() *graph.Ways
+	giants         sync.Map // heap.Object -> *giant
+	findGiantsOnce sync.Once
+	notable        []heap.Object
+	threads        func() []*heap.Thread
+	instances      func() map[*heap.Class]*instances
 }
 
-// NewIndex does no work yet.
-func NewIndex(h *heap.Heap) *Index {
-	x := &Index{heap: h, tree: h.Tree(), directory: h.NewDirectory()}
+// NewIndex does no work yet. It prepares for the notable objects as it does for those that retain much.
+func NewIndex(h *heap.Heap, notable ...heap.Object) *Index {
+	x := &Index{heap: h, tree: h.Tree(), directory: h.NewDirectory(), notable: notable}
 	x.ways = sync.OnceValue(h.Graph.Ways)
-	x.giants, x.instances = sync.OnceValue(x.findGiants), sync.OnceValue(x.findInstances)
+	x.instances = sync.OnceValue(x.findInstances)
 	x.threads = sync.OnceValue(func() []*heap.Thread { return sortedThreads(h, x.position) })
 	return x
 }
@@ -37,7 +35,7 @@ func NewIndex(h *heap.Heap) *Index {
 // Preparations make the tables ahead of the questions, those first that most questions need.
 func (x *Index) Preparations() []func() {
 	return []func(){
-		func() { x.heap.Positions() }, func() { x.giants() }, func() { x.heap.Branches() },
+		func() { x.heap.Positions() }, x.knowGiants, func() { x.heap.Branches() },
 		x.directory.Prepare, func() { x.ways() }, func() { x.heap.Backlinks() }, func() { x.instances() },
 	}
 }
@@ -58,54 +56,6 @@ func (x *Index) find(address heap.Address) (heap.Object, error) {
 		return o, errNoObject(address)
 	}
 	return o, nil
-}
-
-// A giant is a collection or an array so long that to count it, or to find an element's index, must not be done twice.
-type giant struct {
-	subject trail.Subject
-	slots   slots                // of an object array
-	members func() []heap.Member // of a collection
-}
-
-const (
-	giantLength   = 1 << 15
-	giantRetained = giantLength * 16
-)
-
-func (x *Index) findGiants() map[heap.Object]*giant {
-	kinds := x.heap.Kinds()
-	long, collection := make([]bool, len(kinds)), make([]bool, len(kinds))
-	for k, kind := range kinds[1:] {
-		long[k+1] = kind.Elem == hprof.Object && kind.Length >= giantLength
-		collection[k+1] = kind.Elem == 0 && kind.Class.IsCollection()
-	}
-	var candidates []heap.Object
-	for p := range x.tree.Retaining(giantLength * 4) {
-		if k := x.tree.Kind(p); long[k] || collection[k] && x.tree.Retained(p) >= giantRetained {
-			candidates = append(candidates, x.tree.Node(p))
-		}
-	}
-	// Beyond this they are nested in one another, and so not large in themselves.
-	candidates = limited(candidates, int(4*x.tree.Retained(graph.Top)/giantRetained)+1)
-	found := make([]giant, len(candidates))
-	parallel.Each(len(candidates), func(_, i int) {
-		o := candidates[i]
-		found[i] = giant{trail.SubjectOf(x.heap, o), slotsOf(x.heap, o), sync.OnceValue(func() []heap.Member { return slices.Collect(x.heap.Members(o)) })}
-	})
-	giants := map[heap.Object]*giant{}
-	for i, g := range found {
-		if g.subject.Length != nil || g.subject.Entries != nil && *g.subject.Entries >= giantLength/4 {
-			giants[candidates[i]] = &found[i]
-		}
-	}
-	return giants
-}
-
-func (x *Index) subject(o heap.Object) trail.Subject {
-	if g := x.giants()[o]; g != nil {
-		return g.subject
-	}
-	return trail.SubjectOf(x.heap, o)
 }
 
 func (x *Index) sized(o heap.Object, showValues bool) Sized {

@@ -32,7 +32,8 @@ func (x *Index) Members(address heap.Address, w Window, options Options) (Member
 		return Members{}, fmt.Errorf("the object at %s is no collection whose entries can be listed", address)
 	}
 	var members []heap.Member
-	if g := x.giants()[o]; g != nil && w.From > nearStart {
+	entries := x.subject(o).Entries
+	if g := x.giant(o); g != nil && w.From > nearStart {
 		members = g.members()
 	} else {
 		for m := range x.heap.Members(o) {
@@ -42,7 +43,7 @@ func (x *Index) Members(address heap.Address, w Window, options Options) (Member
 		}
 	}
 	result := Members{Members: []Member{}, Total: len(members)}
-	if entries := x.subject(o).Entries; entries != nil && len(members)-w.From > w.Count {
+	if entries != nil && len(members)-w.From > w.Count {
 		result.Total = max(*entries, len(members))
 	}
 	describe := func(o heap.Object) *Sized {
@@ -60,9 +61,10 @@ func (x *Index) Members(address heap.Address, w Window, options Options) (Member
 
 // MemberPreparations list the giant collections, so that their last entries come as quickly as their first.
 func (x *Index) MemberPreparations() (all []func()) {
-	for o, g := range x.giants() {
-		if x.heap.ClassOf(o).HasMembers() {
-			all = append(all, func() { g.members() })
+	x.knowGiants()
+	for o, g := range x.giants.Range {
+		if x.heap.ClassOf(o.(heap.Object)).HasMembers() {
+			all = append(all, func() { g.(*giant).members() })
 		}
 	}
 	return all

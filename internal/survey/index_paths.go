@@ -86,7 +86,7 @@ func (x *Index) describe(way graph.Way) trail.Trail {
 
 // describeAll is trail.Describe, which it keeps away from the giants.
 func (x *Index) describeAll(path []heap.Object) (steps trail.Trail) {
-	isGiant := func(o heap.Object) bool { return x.giants()[o] != nil }
+	isGiant := func(o heap.Object) bool { return x.giant(o) != nil }
 	for from, to := 0, 1; from < len(path); from, to = to, to+1 {
 		for to < len(path) && !isGiant(path[from]) && !isGiant(path[to]) {
 			to++
