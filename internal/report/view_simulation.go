@@ -42,6 +42,8 @@ func simulatedOutcome(r sim.Result) string {
 		return "the JVM does not start"
 	case r.Area == area.Container:
 		return "killed by the kernel after " + after
+	case r.Area == area.Stack:
+		return "the stack overflows after " + after
 	case r.Area == area.None:
 		return "no failure in " + after
 	case r.Area == area.Unknown:
