@@ -3,6 +3,7 @@ package capture
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,26 +45,31 @@ type capture struct {
 	gcLog   []*os.File
 	// unreachable is why the JVM is asked nothing more.
 	unreachable error
+	shortfall   error
 }
 
-// Write captures a JVM into a new file, and reports whether it ended
-// first. The file then has what was last seen, and what the JVM left.
-func Write(ctx context.Context, jvm *live.JVM, path string, options Options) (ended bool, err error) {
+// Write captures a JVM into a new file. Unless there is an error, the file is there, and
+// shortfall is why it lacks what was asked for, as when the JVM ended first.
+func Write(ctx context.Context, jvm *live.JVM, path string, options Options) (shortfall, err error) {
 	archive, err := createArchive(path)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	c := &capture{Options: options, jvm: jvm, archive: archive}
 	defer c.holdGCLog(nil)
 	if err = c.wait(ctx); err == nil {
 		err = c.ask(ctx)
 	}
-	if ended = errors.Is(err, live.ErrEnded) && c.last.PID != 0; err != nil && !ended {
+	ended := errors.Is(err, live.ErrEnded) && c.last.PID != 0
+	switch {
+	case ended:
+		c.shortfall = fmt.Errorf("%w, so the archive has only what was last seen and what it left", err)
+	case err != nil:
 		archive.discard()
-		return false, err
+		return nil, err
 	}
 	c.addWhatNeedsNoAnswer(ended)
-	return ended, archive.close()
+	return c.shortfall, archive.close()
 }
 
 // wait samples the JVM until the condition holds.
@@ -148,9 +154,12 @@ func (c *capture) ask(ctx context.Context) error {
 		c.Say("counting the heap's objects, which will stop the JVM for about %s", words.Span(pause.Seconds()))
 		c.addAnswer("histogram.txt", c.answer(ctx, "GC.class_histogram", c.Timeout+patience*pause))
 	}
-	if c.HeapDump && c.unreachable == nil {
+	if c.Histogram && c.unreachable != nil {
+		c.shortfall = fmt.Errorf("the archive has no histogram: %w", c.unreachable)
+	}
+	if c.HeapDump {
 		if err := c.addDump(ctx); err != nil {
-			c.Say("there is no heap dump: %v", err)
+			c.shortfall = fmt.Errorf("the archive has no heap dump: %w", err)
 		}
 	}
 	if ctx.Err() != nil {
@@ -199,11 +208,11 @@ func (c *capture) addCounters() {
 }
 
 func (c *capture) addWhatNeedsNoAnswer(ended bool) {
-	areas := snapshot.Snapshot{PID: c.jvm.PID, Java: c.jvm.Version, Ended: ended, EarlierKills: c.kills}
+	areas := snapshot.Snapshot{PID: c.jvm.PID, Java: c.jvm.Version, Ended: ended, Silent: c.unreachable != nil, EarlierKills: c.kills}
 	trends := c.history.Outlook().Trends
 	for _, id := range live.Order {
 		if gauge := c.last.Areas[id]; gauge.Used != nil {
-			a := snapshot.Area{ID: id, Used: *gauge.Used + gauge.Others, PerHour: uint64(3600 * trends[id].PerSecond)}
+			a := snapshot.Area{ID: id, Used: gauge.Taken(), PerHour: uint64(3600 * trends[id].PerSecond)}
 			if gauge.Limit != nil {
 				a.Limit = *gauge.Limit
 			}
@@ -219,7 +228,9 @@ func (c *capture) addWhatNeedsNoAnswer(ended bool) {
 	if files := c.jvm.SystemFiles()["cgroup"]; files != "" {
 		c.archive.addText("cgroup.txt", snapshot.Heading("cgroup", c.jvm.PID)+files)
 	}
-	c.addGCLog()
+	if c.addGCLog(); c.gcLog == nil {
+		c.Say("there is no GC log in the archive, since the JVM writes none to a file of its own")
+	}
 }
 
 func (c *capture) flagsFile(flags []string) string {
@@ -240,8 +251,6 @@ func (c *capture) heapUsed() uint64 {
 		return *heap.Used
 	}
 	// With no counters, the heap can be no larger than the whole process.
-	if resident := c.last.Areas[area.Container].Used; resident != nil {
-		return *resident
-	}
-	return 0
+	most := cmp.Or(c.last.Areas[area.Container].Used, new(uint64))
+	return min(*most, *cmp.Or(c.last.Areas[area.Heap].Limit, most))
 }

@@ -54,12 +54,15 @@ func (c *capture) planDump() (string, error) {
 		}
 		refusals = append(refusals, folder+" "+err.Error())
 	}
-	return "", fmt.Errorf("the JVM needs a folder with up to %s free for a heap dump, but %s; name one with --dump-dir", words.Bytes(needed), strings.Join(refusals, ", "))
+	return "", fmt.Errorf("the JVM needs a folder with up to %s free for a heap dump, but %s; name another with --dump-dir", words.Bytes(needed), strings.Join(refusals, ", "))
 }
 
 func (c *capture) hasRoom(name string, needed uint64, archiveDisk disk) error {
-	if strings.ContainsAny(name, "\"%\n") || !filepath.IsAbs(name) {
-		return errors.New(`is no absolute path without " and %`)
+	if !filepath.IsAbs(name) {
+		return errors.New("is not an absolute path")
+	}
+	if strings.ContainsAny(name, "\"%\n") {
+		return errors.New("has a quote or a percent sign, which the JVM would misread")
 	}
 	folder, err := c.jvm.OpenFolder(name)
 	if err != nil {
@@ -90,7 +93,7 @@ func scratchName() string { return "whyoom-" + rand.Text()[:10] }
 // addDump has the JVM write a dump into a private folder of its own, and moves it into the archive.
 func (c *capture) addDump(ctx context.Context) error {
 	name, err := c.planDump()
-	if err != nil {
+	if err = cmp.Or(c.unreachable, err); err != nil {
 		return err
 	}
 	folder, err := c.jvm.OpenFolder(name)

@@ -48,11 +48,9 @@ func newCapture(streams Streams) *cobra.Command {
 		if *path == "" {
 			*path = fmt.Sprintf("whyoom-%d-%s.zip", jvm.PID, time.Now().Format("20060102-150405"))
 		}
-		if options.Interval, options.Timeout = *interval, *timeout; options.When != nil && options.When.NeedsAttach() && !flags.Changed("interval") {
-			options.Interval = 2 * time.Second // each look may pause it
-		}
+		options.Interval, options.Timeout = *interval, *timeout
 		ctx, stop := interruptible(command)
-		ended, err := capture.Write(ctx, jvm, *path, options)
+		shortfall, err := capture.Write(ctx, jvm, *path, options)
 		if stop(); err != nil {
 			return workError{err}
 		}
@@ -61,8 +59,8 @@ func newCapture(streams Streams) *cobra.Command {
 		if err == nil {
 			err = out.write(report.Diagnosis(diagnosis))
 		}
-		if err == nil && ended {
-			return workError{fmt.Errorf("process %d has ended, so the archive has only what was last seen and what it left", jvm.PID)}
+		if err == nil && shortfall != nil {
+			return workError{shortfall}
 		}
 		return err
 	}

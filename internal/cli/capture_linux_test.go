@@ -56,6 +56,9 @@ func TestACaptureIsWholeAndPrivate(t *testing.T) {
 					t.Errorf("%s has a secret, or was not asked for", name)
 				}
 			}
+			if planned := run("plan", archive, "--memory", "4g", "--", "-Xmx3g"); planned.status != 0 || strings.Contains(planned.out, "NewSize") {
+				t.Errorf("a plan for another heap keeps what the JVM derived from this one:\n%+v", planned)
+			}
 			if info, _ := os.Stat(archive); info.Mode().Perm() != 0o600 {
 				t.Errorf("the archive's mode is %v", info.Mode())
 			}
@@ -72,6 +75,7 @@ func TestCaptureWaitsForItsCondition(t *testing.T) {
 	run("capture", s.pid, "-o", dir+"/no.zip", "--when", "direct>1m", "--timeout", "60").mustSay(t, 1, "NativeMemoryTracking")
 	run("capture", s.pid, "-o", dir+"/no.zip", "--heap-dump", "--dump-dir", "/no/such").mustSay(t, 1, "/no/such cannot be opened")
 	run("capture", s.pid, "--when", "heap>90").mustSay(t, 2, "90%")
+	run("capture", s.pid, "--when", "heap>0.9").mustSay(t, 2, "90%")
 	run("capture", s.pid, "--when", "coffee>90%").mustSay(t, 2, "no area")
 	if left, _ := os.ReadDir(dir); len(left) > 0 {
 		t.Errorf("it left %v", left)
@@ -99,6 +103,15 @@ func TestAJVMThatIsKilledWhileWatched(t *testing.T) {
 	}
 }
 
+func TestACaptureWithNoCounters(t *testing.T) {
+	classes := compileService(t)
+	for flag, want := range map[string]string{"-Xms96m": "No failure yet, but heap is at", "-XX:+DisableAttachMechanism": "could not see how full the heap is"} {
+		s := startService(t, serviceCommand(t, 17, classes, "-XX:+PerfDisableSharedMem", "-XX:+UseSerialGC", flag))
+		s.do("orders 80000", "gc 1")
+		run("capture", s.pid, "-o", t.TempDir()+"/it.zip", "--timeout", "60").mustSay(t, 0, want)
+	}
+}
+
 func TestAJVMThatDoesNotAnswer(t *testing.T) {
 	s := startService(t, serviceCommand(t, 17, compileService(t)))
 	s.java.Process.Signal(syscall.SIGSTOP)
@@ -108,6 +121,7 @@ func TestAJVMThatDoesNotAnswer(t *testing.T) {
 	if r := run("capture", s.pid, "-o", archive); r.status != 0 || !strings.Contains(r.err, "it is stopped") || membersOf(t, archive)["counters.txt"] == "" {
 		t.Errorf("%+v", r)
 	}
+	run("capture", s.pid, "-o", t.TempDir()+"/it.zip", "--heap-dump").mustSay(t, 1, "could not be asked", "the archive has no heap dump")
 }
 
 // A JVM serves one connection at a time, so one that says nothing keeps all others waiting.

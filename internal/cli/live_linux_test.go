@@ -98,7 +98,7 @@ func TestAJVMInItsOwnNamespacesAsAnotherUser(t *testing.T) {
 			if jvm := findListed(t, run("ps", "--json"), s.pid); jvm.InnerPID != 1 || jvm.Main != "Service" || jvm.Problems != nil {
 				t.Errorf("it is listed as %+v", jvm)
 			}
-			run("top", s.pid).mustSay(t, 0, "96.0 MiB", "512 MiB", " 300 ")
+			run("top", s.pid).mustSay(t, 0, "96.0 MiB", "512 MiB", " 300 ", "of files that do not count")
 			archive := t.TempDir() + "/it.zip"
 			r := run("capture", s.pid, "-o", archive, "--heap-dump", "--timeout", "60")
 			if r.mustSay(t, 0, "static field Service.orders", "[gc.log:"); !strings.Contains(r.err, "by way of /var/tmp") {
@@ -124,7 +124,7 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 				run("top", s.pid, "--attach", "--timeout", "60").mustSay(t, 0, "NativeMemoryTracking")
 				os.Remove("/tmp/.java_pid" + s.pid)
 			}
-			run("top", s.pid, "--attach", "--timeout", "60").mustSay(t, 0, want, "unknown", "96.0 MiB")
+			run("top", s.pid, "--attach", "--timeout", "60").mustSay(t, 0, want, "96.0 MiB")
 			findListed(t, run("ps", "--json"), s.pid)
 			s.do("gc 0")
 		})

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"whyoom/internal/area"
@@ -75,8 +76,11 @@ func (s scene) capturedAreas() []Evidence {
 func (s scene) withNearestLimit(v Verdict) Verdict {
 	const near = 0.8
 	fullest := s.fullest()
-	if v.Failed() || shareOfLimit(fullest) < near {
+	if v.Failed() || s.captured().facts == nil {
 		return v
+	}
+	if shareOfLimit(fullest) < near {
+		return s.withBlindSpot(v)
 	}
 	full := area.Get(fullest.ID)
 	v.Summary, v.Confidence = fmt.Sprintf("No failure yet, but %s is at %s of its limit", full.ID, words.Percent(fullest.Used, fullest.Limit)), Medium
@@ -87,6 +91,20 @@ func (s scene) withNearestLimit(v Verdict) Verdict {
 		v.Fix = "Some of that may be garbage. Capture again with --heap-dump, which shows what is live and what holds it."
 	case !inHeap && strings.HasPrefix(v.Fix, nothingToFix):
 		v.Fix, v.Next = full.Causes[0].Cause+" is the usual cause. "+full.Causes[0].Fix, []string{"whyoom", "explain", string(full.ID)}
+	}
+	return v
+}
+
+// withBlindSpot keeps a capture that saw little from passing for an all-clear.
+func (s scene) withBlindSpot(v Verdict) Verdict {
+	capture := s.captured().facts
+	switch {
+	case s.dump == nil && !slices.ContainsFunc(capture.Areas, func(a snapshot.Area) bool { return a.ID == area.Heap }):
+		v.Summary, v.Confidence = "No sign of a failure, but the capture could not see how full the heap is", Low
+		v.Fix = "Run the JVM with its counters, or with attaching allowed, and capture it again."
+	case capture.Silent:
+		v.Summary, v.Confidence = "No area is near its limit, but the JVM could not be asked for its threads", Low
+		v.Fix = "If the JVM hangs, memory is not shown to be the cause. Capture it again with a longer --timeout."
 	}
 	return v
 }

@@ -68,11 +68,25 @@ func (j *JVM) AddAttached(ctx context.Context, s *Snapshot) {
 		set(area.Native, texts[0].NMT.TotalCommitted-committed["Java Heap"], "committed outside the heap")
 		s.Areas[area.Direct] = Gauge{Used: new(committed[buffers]), Limit: s.Areas[area.Direct].Limit, Note: "at most: all of NMT's " + buffers}
 	}
+	if err == nil && s.Areas[area.Heap].Used == nil {
+		if spaces, err := j.ask(ctx, "GC.heap_info"); err == nil && usedHeap(spaces) > 0 {
+			set(area.Heap, usedHeap(spaces), "")
+		}
+	}
 	if err == nil && (j.major == 0 || j.major > 8) {
 		if heaps, err := j.ask(ctx, "Compiler.codecache"); err == nil {
 			set(area.CodeCache, usedCode(heaps), "")
 		}
 	}
+}
+
+// usedHeap adds up the generations. Their spaces, which follow each, are given in percent.
+func usedHeap(report string) (used uint64) {
+	report, _, _ = strings.Cut(report, "Metaspace")
+	for _, found := range regexp.MustCompile(`\bused (\d+[KMG])|\b(\d+[KMG]) used`).FindAllStringSubmatch(report, -1) {
+		used += figures.Size(found[1] + found[2])
+	}
+	return used
 }
 
 // usedCode adds up the code heaps, which from JDK 24 are followed by their total.

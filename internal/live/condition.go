@@ -44,8 +44,8 @@ func ParseCondition(text string) (Condition, error) {
 	if c.amount = amount; !ok {
 		return c, fmt.Errorf("%s is neither a percentage nor an amount", threshold)
 	}
-	if _, err := strconv.Atoi(threshold); err == nil && amount <= 100 && c.Area != area.Threads {
-		return c, fmt.Errorf("%s would be bytes; write %[1]s%% for a percentage", threshold)
+	if _, err := strconv.ParseFloat(threshold, 64); err == nil && amount <= 100 && c.Area != area.Threads {
+		return c, fmt.Errorf("%s would be bytes; a percentage is written as 90%%", threshold)
 	}
 	return c, nil
 }

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 // A History is the last hour of a JVM's snapshots, in bounded memory. The zero value is empty.
 type History struct {
 	areas map[area.ID]*series
+	kept  series // see keptInHeap
 	last  Snapshot
 	gc    []gcPoint
 }
@@ -32,9 +34,10 @@ type gcPoint struct {
 }
 
 const (
-	mostPoints     = 120
-	longestStretch = 30 * time.Second
-	gcWindow       = time.Minute
+	mostPoints      = 120
+	longestStretch  = 30 * time.Second
+	shortestStretch = longestStretch / 128
+	gcWindow        = time.Minute
 )
 
 // Add takes the newest snapshot.
@@ -45,10 +48,14 @@ func (h *History) Add(s Snapshot) {
 	for id, gauge := range s.Areas {
 		if gauge.Used != nil {
 			if h.areas[id] == nil {
-				h.areas[id] = &series{stretch: longestStretch / 128}
+				h.areas[id] = &series{stretch: shortestStretch}
 			}
-			h.areas[id].add(point{s.Time, *gauge.Used + gauge.Others})
+			h.areas[id].add(point{s.Time, gauge.Taken()})
 		}
+	}
+	if kept, known := keptInHeap(s); known {
+		h.kept.stretch = cmp.Or(h.kept.stretch, shortestStretch)
+		h.kept.add(point{s.Time, kept})
 	}
 	now := gcPoint{time: s.Time}
 	for _, c := range s.GC {
@@ -128,10 +135,22 @@ func (h *History) Outlook() Outlook {
 	return o
 }
 
-// stays returns the series that shows what an area keeps. Eden fills and empties in any healthy heap.
+// keptInHeap leaves Eden out, since that fills and empties in any healthy heap, until the old generation has no room for what survives.
+func keptInHeap(s Snapshot) (bytes uint64, known bool) {
+	heap, old := s.Areas[area.Heap], s.Areas[area.OldGeneration]
+	if share, known := old.Share(); known && share < 0.98 {
+		return *old.Used, true
+	}
+	if heap.Used == nil {
+		return 0, false
+	}
+	return *heap.Used, true
+}
+
+// stays returns the series that shows what an area keeps.
 func (h *History) stays(id area.ID) *series {
-	if old := h.areas[area.OldGeneration]; id == area.Heap && old != nil {
-		return old
+	if id == area.Heap {
+		return &h.kept
 	}
 	return h.areas[id]
 }
@@ -162,6 +181,7 @@ func (s *series) rise() (perSecond float64, floor uint64, rises bool) {
 		return 0, 0, false
 	}
 	perSecond = float64(last.low-first.low) / last.start.Sub(first.start).Seconds()
+	// An area that is counted only at each collection has gone on rising since the last.
 	newest := s.points[len(s.points)-1]
-	return perSecond, min(newest.low, last.low+uint64(perSecond*newest.start.Sub(last.start).Seconds())), true
+	return perSecond, last.low + uint64(perSecond*newest.start.Sub(last.start).Seconds()), true
 }

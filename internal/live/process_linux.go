@@ -176,8 +176,10 @@ func (p *process) usage() (usage, error) {
 	group, limit := p.memory.MemoryLimit()
 	u.resident = Gauge{Used: &resident, Note: "resident"}.limitedTo(cmp.Or(limit, sizing.Unlimited))
 	if limit > 0 {
+		status, _ := p.proc.NewStatus()
+		u.resident.Reclaimable = min(resident, status.RssFile)
 		all := group.MemoryHeld()
-		u.resident.Others = all - min(all, resident)
+		u.resident.Others = all - min(all, resident-u.resident.Reclaimable)
 	}
 
 	group, limit = p.tasks.Tightest("pids.max")

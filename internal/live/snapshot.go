@@ -30,17 +30,22 @@ type Gauge struct {
 	Limit *uint64 `json:"limit"` // nil if there is none, or it is unknown
 	// Others is what other processes use of the same limit.
 	Others uint64 `json:"used_by_others,omitempty"`
+	// Reclaimable is the part of Used that is pages of files, which the kernel takes back before it kills.
+	Reclaimable uint64 `json:"reclaimable,omitempty"`
 	// Unlimited tells no limit from an unknown one.
 	Unlimited bool   `json:"unlimited,omitempty"`
 	Note      string `json:"note,omitempty"`
 }
+
+// Taken is how much counts against the limit. The use must be known.
+func (g Gauge) Taken() uint64 { return *g.Used - g.Reclaimable + g.Others }
 
 // Share returns how much of its limit is taken, if both are known.
 func (g Gauge) Share() (float64, bool) {
 	if g.Used == nil || g.Limit == nil || *g.Limit == 0 {
 		return 0, false
 	}
-	return float64(*g.Used+g.Others) / float64(*g.Limit), true
+	return float64(g.Taken()) / float64(*g.Limit), true
 }
 
 // limitedTo sets a limit, which may be sizing.Unlimited, or 0 for an unknown one.
@@ -90,7 +95,7 @@ func (j *JVM) Sample() (Snapshot, error) {
 	if j.noCounters != nil {
 		s.Areas[area.ForClasses(j.sized.JDK)] = Gauge{}.limitedTo(max(j.sized.Metaspace.Limit, j.sized.PermGen.Limit))
 		s.starting = errors.Is(j.noCounters, perfdata.ErrStarting)
-		s.Problems = []string{"The heap's and the classes' use is unknown: " + j.noCounters.Error() + "."}
+		s.Problems = []string{"Its counters, which have the use of the heap and the classes, cannot be read: " + j.noCounters.Error() + "."}
 		return s, nil
 	}
 	j.addCounted(&s, counters)

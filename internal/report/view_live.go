@@ -90,10 +90,13 @@ func gaugeRow(id area.ID, g live.Gauge, outlook *live.Outlook) []string {
 		parts = append(parts, sparkline(outlook.Trends[id].Lows, 10))
 	}
 	if share, known := g.Share(); known {
-		parts = append(parts, fmt.Sprintf("%s %5s", bar(share, 12), words.Percent(*g.Used+g.Others, *g.Limit)))
+		parts = append(parts, fmt.Sprintf("%s %5s", bar(share, 12), words.Percent(g.Taken(), *g.Limit)))
 	}
 	if g.Note != "" {
 		parts = append(parts, g.Note)
+	}
+	if g.Reclaimable > 0 {
+		parts[len(parts)-1] += ", with " + id.Amount(g.Reclaimable) + " of files that do not count"
 	}
 	if g.Others > 0 {
 		parts = append(parts, "others have "+id.Amount(g.Others))

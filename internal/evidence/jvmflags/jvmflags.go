@@ -43,6 +43,12 @@ func Find(line string) Flags {
 		}
 		flags[shortNames.Replace(found[1]+found[2]+found[4])] = inMiB(found[3])
 	}
+	// The JVM's own list of its flags has what it derived from the heap's size too, which would be wrong for any other size.
+	if strings.Contains(line, "-XX:InitialHeapSize=") && strings.Contains(line, "-XX:MaxHeapSize=") {
+		for _, derived := range []string{"-Xms", "-XX:NewSize", "-XX:MaxNewSize", "-XX:G1HeapRegionSize", "-XX:+UseCompressedOops"} {
+			delete(flags, derived)
+		}
+	}
 	return flags
 }
 

@@ -33,6 +33,8 @@ type Snapshot struct {
 	Java string `json:"jvm_version,omitempty"`
 	// Ended says that the JVM was gone before it could be captured, and the areas are as last seen.
 	Ended bool `json:"ended,omitempty"`
+	// Silent says that the JVM could not be asked for its threads and the rest.
+	Silent bool `json:"silent,omitempty"`
 	// EarlierKills is the cgroup's count of kills while the JVM still ran, which are of other processes.
 	EarlierKills uint64 `json:"earlier_oom_kills,omitempty"`
 	Areas        []Area `json:"areas,omitempty"`
@@ -52,7 +54,7 @@ type Area struct {
 func (s Snapshot) String() string {
 	var b strings.Builder
 	b.WriteString(Heading("areas", s.PID))
-	fmt.Fprintf(&b, "java %s\nended %t\nearlier-kills %d\n", cmp.Or(s.Java, "unknown"), s.Ended, s.EarlierKills)
+	fmt.Fprintf(&b, "java %s\nended %t\nsilent %t\nearlier-kills %d\n", cmp.Or(s.Java, "unknown"), s.Ended, s.Silent, s.EarlierKills)
 	for _, a := range s.Areas {
 		fmt.Fprintf(&b, "area %s used %d limit %d per-hour %d\n", a.ID, a.Used, a.Limit, a.PerHour)
 	}
@@ -82,6 +84,8 @@ func (r *Reader) Add(line unwrap.Line) bool {
 		}
 	case "ended":
 		r.Snapshot.Ended = value == "true"
+	case "silent":
+		r.Snapshot.Silent = value == "true"
 	case "earlier-kills":
 		r.Snapshot.EarlierKills, _ = strconv.ParseUint(value, 10, 64)
 	case "area":

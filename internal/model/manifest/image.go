@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -20,7 +21,7 @@ var patterns = sync.OnceValue(func() imagePatterns {
 		// As in tomcat:10-jdk17, maven:3-eclipse-temurin-21 and ubi9/openjdk-17.
 		namedVersion: regexp.MustCompile(`(?:` + runtimes + `)[-_]?(?:1\.)?(\d{1,2})(?:\D|$)`),
 		// As in eclipse-temurin:21-jre and openjdk:8u292.
-		leadingVersion: regexp.MustCompile(`^(?:1\.)?(\d{1,2})(?:\D|$)`),
+		leadingVersion: regexp.MustCompile(`^(?:open-)?(?:1\.)?(\d{1,2})(?:\D|$)`),
 	}
 })
 
@@ -51,6 +52,19 @@ func jdkOfImage(image string) int {
 		}
 	}
 	return 0
+}
+
+// caveatOfImage says why the model does not hold for the JVM in an image, or is "".
+func caveatOfImage(image string) string {
+	name, tag := splitImage(image)
+	var update int
+	if _, err := fmt.Sscanf(tag, "8u%d", &update); err == nil && update < 191 {
+		return fmt.Sprintf("a JDK of 8u191 or later. 8u%d sizes its default heap by the node's memory and not by the limit, so give it an -Xmx", update)
+	}
+	if strings.Contains(name, "semeru") || strings.Contains(name+tag, "openj9") {
+		return "HotSpot, though the image has OpenJ9, whose defaults and collectors differ"
+	}
+	return ""
 }
 
 // isVendorsRest reports whether a name, less its words for a Java runtime, is one that a maker of JDKs uses.

@@ -63,10 +63,27 @@ func TestTheHeapThatAContainerGets(t *testing.T) {
 	}
 }
 
+func TestWhatAManifestGetsWrong(t *testing.T) {
+	for keys, want := range map[string]string{
+		"command: [java, $JAVA_OPTS, -jar, a.jar]":                                "Could not find or load main class",
+		"image: openjdk:8\ncommand: [java, --add-opens=a/b=c, -jar, a.jar]":       "Unrecognized option: --add-opens",
+		"image: openjdk:17\ncommand: [java, -d64, -Xverify:none, -jar, a.jar]":    "Unrecognized option: -d64",
+		"image: openjdk:21\ncommand: [java, -Xfoo, -jar, a.jar]":                  "Unrecognized option: -Xfoo",
+		"image: openjdk:21\ncommand: [java, -XX:MaxGCPauseMillis=0, -jar, a.jar]": "outside the allowed range",
+		"image: openjdk:8u131-jre":                                                "8u131 sizes its default heap",
+		"image: ibm-semeru-runtimes:open-17-jre":                                  "OpenJ9",
+	} {
+		if p, err := plan.Make(containersIn(t, pod(keys))[0].Completed()); err != nil || !strings.Contains(fmt.Sprint(p.Warnings, p.Assumed), want) {
+			t.Errorf("%s\ngives %v, %v, %v", keys, p.Warnings, p.Assumed, err)
+		}
+	}
+}
+
 func TestVersionsInImages(t *testing.T) {
 	for image, want := range map[string]int{
 		"eclipse-temurin:21-jre": 21, "eclipse-temurin:8u392-b08-jre": 8, "amazoncorretto:17.0.9-alpine": 17, "openjdk:11-jre-slim": 11, "java:8": 8,
-		"azul/zulu-openjdk-alpine:25": 25, "bellsoft/liberica-openjre-debian:17": 17, "gcr.io/distroless/java17-debian12": 17, "tomcat:10.1-jdk21-temurin": 21,
+		"ibm-semeru-runtimes:open-17-jre": 17,
+		"azul/zulu-openjdk-alpine:25":     25, "bellsoft/liberica-openjre-debian:17": 17, "gcr.io/distroless/java17-debian12": 17, "tomcat:10.1-jdk21-temurin": 21,
 		"registry.access.redhat.com/ubi9/openjdk-17-runtime:1.20": 17, "maven:3.9-eclipse-temurin-11": 11, "adoptopenjdk/openjdk8:latest": 8,
 		"mcr.microsoft.com/openjdk/jdk:21-ubuntu": 21, "host:5000/shop:4.2-java17@sha256:11ab": 17, "sapmachine:21": 21,
 		"shop:17.2": 0, "my-java-app:11": 0, "tomcat:9": 0, "eclipse-temurin": 0,

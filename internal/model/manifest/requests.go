@@ -74,6 +74,9 @@ func (c *Container) readVersion(from container, env environment) {
 	if c.JDK = jdkOfImage(from.Image); c.JDK == 0 {
 		c.JDK = jdkOfImage("jdk:" + strings.TrimPrefix(env.values["JAVA_VERSION"], "jdk-"))
 	}
+	if caveat := caveatOfImage(from.Image); caveat != "" {
+		c.assume("%s", caveat)
+	}
 	c.RunsJava = c.RunsJava || isJavaImage(from.Image)
 }
 

@@ -116,11 +116,12 @@ func (p *parser) addLauncher(source Source, args []string) {
 }
 
 // passesForClass reports whether the launcher takes for the main class what is meant as an option:
-// one with a word processor's dash or none, or an @file before JDK 9.
+// one with a word processor's dash or none, an @file before JDK 9, or a $VARIABLE that no shell expanded.
 func (p *parser) passesForClass(arg string) bool {
 	options := read("-"+strings.TrimLeft(arg, "‐‑‒–—−"), CommandLine, p.JDK)
 	isOption := len(options) > 0 && strings.ContainsAny(arg, "X") && strings.ContainsAny(arg, "0123456789:")
-	return arg != "" && arg[0] != '-' && isOption || strings.HasPrefix(arg, "@") && p.JDK < 9
+	unexpanded := strings.HasPrefix(arg, "$") && !strings.HasPrefix(arg, "$(")
+	return unexpanded || arg != "" && arg[0] != '-' && isOption || strings.HasPrefix(arg, "@") && p.JDK < 9
 }
 
 // Fields splits the value of a variable as the JVM does: at blanks, but not within quotes.

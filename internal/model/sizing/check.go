@@ -105,6 +105,8 @@ func (s *startup) boundsOf(name string) (bounds [2]uint64, bounded bool) {
 	switch name {
 	case "ThreadStackSize":
 		return since(OldestJDK, 0, byJDK[uint64](s.JDK, math.MaxInt32, 9, mib))
+	case "MaxGCPauseMillis":
+		return since(9, 1, Unlimited)
 	case "ReservedCodeCacheSize":
 		return since(9, pageSize, Unlimited)
 	case "SurvivorRatio":

@@ -190,5 +190,28 @@ func read(text string, source Source, jdk int) Options {
 	case "-Xnoclassgc":
 		return set("false", "ClassUnloading")
 	}
+	if !recognized(text, jdk) {
+		return unknown("Unrecognized option: ", text, source)
+	}
 	return nil
+}
+
+// otherXOptions start the -X options that size nothing, on any JDK or system.
+var otherXOptions = strings.Fields("batch bootclasspath check concurrentio debug diag dock future internalversion log maxf maxjitcodesize minf " +
+	"noagent optimize oss prof rs run share showSettings sqnopause startOnFirstThread usealtsigs verify")
+
+// recognized reports whether a JDK takes an option that sets no flag.
+func recognized(text string, jdk int) bool {
+	name, _, _ := strings.Cut(text, "=")
+	switch {
+	case strings.HasPrefix(text, "-X") && text != "-X":
+		return slices.ContainsFunc(otherXOptions, func(start string) bool { return strings.HasPrefix(text[len("-X"):], start) })
+	case text == "-d64":
+		return jdk < 10
+	case text == "--enable-preview":
+		return jdk >= 11
+	case strings.HasPrefix(text, "--") && (slices.Contains(takesValue, name) || name == "--illegal-access"):
+		return jdk >= 9
+	}
+	return true
 }
