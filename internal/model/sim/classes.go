@@ -38,7 +38,7 @@ func (a *activity) loaders() maker {
 
 // classDefinitions defines classes in the loader that holds them, or else in one that is never unloaded.
 func (a *activity) classDefinitions() maker {
-	if a.heapBytes = classObjects; a.holder != nil && a.holder.Kind == workload.Loaders {
+	if a.heapBytes = classObjects + a.Size; a.holder != nil && a.holder.Kind == workload.Loaders {
 		return a.allocate
 	}
 	each := a.classes.sizeOf(a.Class)

@@ -45,7 +45,7 @@ func (a *methodArea) sizeOf(c workload.Class) metadata {
 	const (
 		structure = 512 // with Object's virtual methods
 		virtual   = 12  // a method's entries in the tables for virtual and interface calls
-		fixed     = 104 // the constant pool's header, and those of the lists of members
+		fixed     = 96  // the constant pool's header, and those of the lists of members
 		// A constant has a slot and a tag, and about one in six an entry in the cache of resolved references.
 		constant = 14
 		field    = 12
@@ -103,6 +103,12 @@ func (a *methodArea) fitsQuietly(more metadata) bool {
 	return a.fits(more) && a.committedWith(more).total() <= max(a.trigger, a.committed().total())
 }
 
+// blamesClassSpace reports whether a full Metaspace is taken for a full class space. On JDK 16 to 23 it is, if
+// that has under 4 MiB left and the request was for it, as the next most likely is where it has the most.
+func (a *methodArea) blamesClassSpace() bool {
+	return a.jvm.JDK >= 16 && a.jvm.JDK < 24 && a.taken.class+4*mib > a.classLimit && a.taken.class > a.taken.other
+}
+
 func (a *methodArea) release(freed metadata) { a.taken = a.taken.plus(freed, -1) }
 
 // unloadClasses follows a collection of the whole heap. It then moves the trigger, so that 40% to 70% is free below it.
@@ -131,12 +137,12 @@ func (m *machine) reserveMetadata(n int64, need func(n int64) metadata) (int64, 
 		}
 	}
 	switch after := a.committedWith(more); {
-	case after.class > a.classLimit:
+	case after.class > a.classLimit, after.total() > a.limit && a.blamesClassSpace():
 		if m.jvm.JDK > 8 && m.jvm.JDK < 16 {
 			m.note("This JDK prints \"Metaspace\" instead if the class space has room for a chunk, but not for the padding that aligns it.")
 		}
 		return 0, m.fails(area.ClassSpace, "compressed class space", fmt.Sprintf(
-			"The classes that are still loaded after a full collection fill the class space of %s.", size(a.classLimit)))
+			"The classes that are still loaded after a full collection take %s of a class space of %s.", size(a.committed().class), size(a.classLimit)))
 	case after.total() > a.limit:
 		return 0, m.fails(a.id, ": "+string(a.id), fmt.Sprintf(
 			"What is still in use after a full collection fills the %s of %s.", area.Get(a.id).Name, size(a.limit)))

@@ -95,6 +95,8 @@ func TestMeasuredCounts(t *testing.T) {
 		{"heap-fill", "-Xmx64m -XX:+UseShenandoahGC", 17, 2734845, "Java heap space"},
 		{"gc-overhead", "", 8, 92069, "GC overhead limit exceeded"},
 		{"string-intern", "", 8, 333923, "Java heap space"},
+		{"class-space", "-XX:MaxMetaspaceSize=20m", 17, 29333, "Compressed class space"},
+		{"loader-leak", "-XX:MaxMetaspaceSize=200m -Xmx24m", 11, 6740, "Java heap space"},
 		{"threads", "-Xss256k", 17, 675, "unable to create native thread: possibly out of memory or process/resource limits reached"},
 		{"code-cache", "-XX:ReservedCodeCacheSize=6m", 8, 4304, "VirtualMachineError: out of space in CodeCache for adapters"},
 		{"unsafe", "", 17, 13, "Unable to allocate 33554432 bytes"},

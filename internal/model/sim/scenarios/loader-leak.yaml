@@ -10,4 +10,5 @@ activities:
     holds:
       - loaders: the listener's loader
         holds:
+          - {objects: its class path and protection domain, size: 2400}
           - {classes: plugin, methods: 2, fields: 0, constants: 22, bytecode: 60}

@@ -5,6 +5,7 @@ activities:
     count: 40_000
     rate: 3000/s
     variants: 40_320
+    statics: 2600 # a Method object for each field
     # The counts in the class that each JDK generates.
     methods: {6: 20, 8: 23, 9: 24, 15: 26, 25: 27}
     fields: {6: 18, 8: 21, 9: 22, 15: 23, 25: 24}

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
@@ -32,7 +33,7 @@ func keysOf(kind Kind) []string {
 	case Native:
 		return []string{"size", "touched", "halves_to", "lifetime"}
 	case Classes:
-		return []string{"methods", "fields", "constants", "bytecode", "variants"}
+		return []string{"methods", "fields", "constants", "bytecode", "statics", "variants"}
 	case Code:
 		return []string{"size", "adapters", "holds"}
 	case Calls:
@@ -132,7 +133,7 @@ func (a *Activity) readShare(s section, holder *Activity) {
 
 // readThing reads what each thing is like.
 func (a *Activity) readThing(s section) {
-	a.Size = s.size("size", s.size("stack", 0))
+	a.Size = cmp.Or(s.size("size", 0), s.size("stack", 0), s.size("statics", 0))
 	a.Shape = parsed(s, "shape", Shape{}, parseShape)
 	a.Local, a.Interned, a.Doubles = s.is("escapes", false), s.is("interned", true), s.is("doubles", true)
 	a.Untouched, a.HalvesTo, a.Adapters = s.is("touched", false), s.size("halves_to", 0), s.is("adapters", true)

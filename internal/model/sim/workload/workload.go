@@ -74,7 +74,8 @@ type Activity struct {
 	// Holds are made with each thing, and are reachable as long as it is, unless their Lifetime is 0.
 	Holds []Activity
 
-	// Size is the bytes of a buffer, block, mapping, piece of code or thread's stack, or of an object with no Shape.
+	// Size is the bytes of a buffer, block, mapping, piece of code or thread's stack, of an
+	// object with no Shape, or of the objects that a class's static fields keep.
 	Size int64
 
 	Shape    Shape
