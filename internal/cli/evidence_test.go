@@ -232,7 +232,7 @@ func TestTheKilledContainerOfAPod(t *testing.T) {
 func TestARotatedSetIsOneLog(t *testing.T) {
 	lines := strings.SplitAfter(mixedEvidence["rising"].text, "\n")
 	dir := folderWith(t, map[string]string{"gc.log.1": strings.Join(lines[:3], ""), "gc.log.0": strings.Join(lines[3:6], ""), "gc.log": strings.Join(lines[6:], "")})
-	run(dir).mustSay(t, 0, "rose from 100 MiB to 800 MiB", "full in 22 minutes")
+	run(dir).mustSay(t, 0, "rose from 100 MiB to 800 MiB", "full in 22 min")
 }
 
 func gzipped(content []byte) []byte {

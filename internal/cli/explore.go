@@ -6,7 +6,6 @@ import (
 
 	"whyoom/internal/diagnose"
 	"whyoom/internal/diff"
-	"whyoom/internal/evidence"
 	"whyoom/internal/explorer"
 	"whyoom/internal/heap"
 	"whyoom/internal/hprof"
@@ -42,7 +41,6 @@ func (k *keptDumps) examine(r *inputReader, name string) (facts diagnose.Dump, e
 	}
 	r.progress.update("Analysing", 0, 0)
 	k.name, facts = name, diagnose.Examine(name, r.chosen(), k.heap)
-	facts.Argument = argumentFor(name)
 	return facts, k.heap.Err()
 }
 
@@ -76,33 +74,21 @@ func (k *keptDumps) baseline(incident diagnose.Incident) (name string, exists bo
 // explore is diagnose that keeps the heap which the verdict is about, until release.
 func (r *inputReader) explore(paths []string) (found explorer.Evidence, release func(), err error) {
 	kept, incident := keptDumps{byName: map[string]*hprof.Dump{}}, &found.Incident
-	problems := r.walk(paths, func(name string, dump *hprof.Dump) error {
+	*incident, err = r.gather(paths, func(name string, dump *hprof.Dump) (diagnose.Dump, error) {
 		file, err := dump.Keep()
 		if err != nil {
-			return err
+			return diagnose.Dump{}, err
 		}
 		kept.files, kept.byName[name] = append(kept.files, file), dump
-		facts, err := kept.examine(r, name)
-		if err == nil {
-			incident.Dumps = append(incident.Dumps, facts)
-		}
-		return err
-	}, func(name string, content io.Reader) error {
-		texts, err := evidence.Read(name, content, r.encoding)
-		incident.Texts = append(incident.Texts, texts...)
-		return err
-	})
-	if len(incident.Dumps)+len(incident.Texts) == 0 {
-		kept.close()
-		return found, nil, asWorkError(problems)
-	}
-	for _, p := range problems {
-		incident.Unreadable = append(incident.Unreadable, diagnose.Input{Path: p.name, Kind: "unknown", Error: p.Error()})
-	}
-	incident.Compare(func(d diagnose.Dump) *diff.Snapshot {
+		return kept.examine(r, name)
+	}, func(d diagnose.Dump) *diff.Snapshot {
 		snapshot, _ := kept.snapshot(d.Path) // the verdict then does without
 		return snapshot
 	})
+	if err != nil {
+		kept.close()
+		return found, nil, err
+	}
 	found.Diagnosis, found.Focus = new(diagnose.Diagnose(*incident)), diagnose.FocusOf(*incident)
 
 	if dump := found.Focus.Dump; dump == nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"whyoom/internal/diagnose"
+	"whyoom/internal/diff"
 	"whyoom/internal/evidence"
 	"whyoom/internal/heap"
 	"whyoom/internal/hprof"
@@ -15,13 +16,28 @@ import (
 
 // diagnose judges all that is at the paths. It fails only if nothing at all can be read.
 func (r *inputReader) diagnose(paths ...string) (diagnose.Diagnosis, error) {
-	var incident diagnose.Incident
+	incident, err := r.gather(paths, r.examine, r.snapshot)
+	if err != nil {
+		return diagnose.Diagnosis{}, err
+	}
+	return diagnose.Diagnose(incident), nil
+}
+
+// An examiner loads a dump, and gets the rules' facts from it.
+type examiner func(name string, dump *hprof.Dump) (diagnose.Dump, error)
+
+func (r *inputReader) examine(name string, dump *hprof.Dump) (facts diagnose.Dump, err error) {
+	err = r.load(dump, func(h *heap.Heap) error {
+		facts = diagnose.Examine(name, r.chosen(), h)
+		return nil
+	})
+	return facts, err
+}
+
+// gather reads all that is at the paths. snapshot reads a dump again, to compare it with another.
+func (r *inputReader) gather(paths []string, examine examiner, snapshot func(diagnose.Dump) *diff.Snapshot) (incident diagnose.Incident, err error) {
 	problems := r.walk(paths, func(name string, dump *hprof.Dump) error {
-		var facts diagnose.Dump
-		err := r.load(dump, func(h *heap.Heap) error {
-			facts = diagnose.Examine(name, r.chosen(), h)
-			return nil
-		})
+		facts, err := examine(name, dump)
 		if facts.Argument = argumentFor(name); err == nil {
 			incident.Dumps = append(incident.Dumps, facts)
 		}
@@ -32,13 +48,13 @@ func (r *inputReader) diagnose(paths ...string) (diagnose.Diagnosis, error) {
 		return err
 	})
 	if len(incident.Dumps)+len(incident.Texts) == 0 {
-		return diagnose.Diagnosis{}, asWorkError(problems)
+		return incident, asWorkError(problems)
 	}
 	for _, p := range problems {
 		incident.Unreadable = append(incident.Unreadable, diagnose.Input{Path: p.name, Kind: "unknown", Error: p.Error()})
 	}
-	incident.Compare(r.snapshot)
-	return diagnose.Diagnose(incident), nil
+	incident.Compare(snapshot)
+	return incident, nil
 }
 
 // argumentFor returns what opens a file again: itself, or the archive that it is in.

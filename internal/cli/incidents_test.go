@@ -139,6 +139,24 @@ func TestACutThatLosesTheObjectInALocal(t *testing.T) {
 	}
 }
 
+func TestACutInsideTheHoldersArray(t *testing.T) {
+	b := hproftest.New(8, nil)
+	b.SystemClass("java.lang.OutOfMemoryError", b.Object)
+	list := b.SystemClass("java.util.ArrayList", b.Object, hproftest.Ref("elementData"), hproftest.Field{Name: "size", Type: hprof.Int})
+	order, arrays, array := b.SystemClass("shop.Order", b.Object, hproftest.Ref("lines")), b.SystemClass("[Ljava.lang.Object;", b.Object), b.NextAddress()
+	b.Root(b.Class("shop.Store", b.Object, 0, nil, []hproftest.Field{hproftest.Static("orders", b.Instance(list, array, 5000))}))
+	b.Thread(b.Instance(b.SystemClass("java.lang.Thread", b.Object)), hproftest.Frame{Class: "java.lang.OutOfMemoryError", Method: "<init>"})
+	var orders []hprof.ID
+	for range 5000 {
+		orders = append(orders, b.Instance(order, b.Bytes(make([]byte, 1000))))
+	}
+	b.ArrayAt(array, arrays, orders...)
+	whole := b.Build(100)
+	if got := verdictOn(t, hproftest.Save(t, whole[:len(whole)-30_000])).Culprit; !strings.HasPrefix(got, "static field shop.Store.orders") {
+		t.Errorf("the culprit is %q", got)
+	}
+}
+
 func TestAFullHeapWithNoFailingStack(t *testing.T) {
 	dump, _ := os.ReadFile(fail(t, 17, compileIncidents(t), "linked-list"))
 	hidden := bytes.ReplaceAll(dump, []byte("java/lang/OutOfMemoryError"), []byte("java/lang/SomethingElseErr"))

@@ -27,7 +27,7 @@ func TestWorkingInFilesGivesTheSameAnswers(t *testing.T) {
 	cgroup := newCgroup(t, "memory", 100<<20, "memory.max", "memory.limit_in_bytes")
 	through(limited, `echo $$ > "$0"/cgroup.procs`, cgroup)
 	limited.Stdout = &out
-	if err := limited.Run(); err != nil || !strings.Contains(out.String(), "Incidents.index") {
+	if err := limited.Run(); err != nil || !strings.Contains(out.String(), "Incidents.newest") {
 		t.Errorf("in a cgroup: %v\n%s", err, out.String())
 	}
 	if left, _ := os.ReadDir(box.tmp); len(left) > 0 {

@@ -44,9 +44,16 @@ func cacheMaximum(h *heap.Heap, o heap.Object) (maximum int64, isCache bool) {
 
 // isFullCache reports whether a holder is a cache that has reached its bound, and so had stopped growing.
 func isFullCache(h *heap.Heap, held holder.Holder) bool {
+	entries := 0
+	if len(held.Contents) > 0 {
+		entries = held.Contents[0].Objects
+	}
+	if held.Inner != nil { // Guava's are in segments
+		entries = max(entries, held.Inner.Similar)
+	}
 	return slices.ContainsFunc(held.Trail, func(step trail.Step) bool {
 		maximum, _ := cacheMaximum(h, step.Object)
-		return maximum > 0 && len(held.Contents) > 0 && int64(held.Contents[0].Objects) >= maximum/10*9
+		return maximum > 0 && int64(entries) >= maximum/10*9
 	})
 }
 

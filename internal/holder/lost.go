@@ -174,7 +174,9 @@ func (f *finder) isBroken(collection heap.Object) (broken bool) {
 		if broken || !f.classes[f.Graph.Kind(o)].container {
 			return false
 		}
-		broken = slices.Contains(f.strongEdges(o), heap.None)
+		// An array that the file ends in has lost elements, and no edge shows it.
+		cutInside := o == f.BootLoader()-1 && f.classes[f.Graph.Kind(o)].array
+		broken = cutInside || slices.Contains(f.strongEdges(o), heap.None)
 		return !broken
 	})
 	return broken

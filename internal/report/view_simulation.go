@@ -36,7 +36,7 @@ func Simulation(r sim.Result) Report {
 }
 
 func simulatedOutcome(r sim.Result) string {
-	after := words.Uptime(r.Seconds)
+	after := words.Span(r.Seconds)
 	switch {
 	case len(r.Timeline.Seconds) == 0:
 		return "the JVM does not start"
@@ -49,9 +49,9 @@ func simulatedOutcome(r sim.Result) string {
 	case r.Area == area.Unknown:
 		return "cut short after " + after
 	case r.Area == area.Heap && r.ThrashingSince > 0 && r.Error == "":
-		return "stalls with a full heap after " + words.Uptime(r.ThrashingSince)
+		return "stalls with a full heap after " + words.Span(r.ThrashingSince)
 	case r.Area == area.Heap && r.ThrashingSince > 0:
-		return fmt.Sprintf("stalls after %s, and is out of memory (heap) after %s", words.Uptime(r.ThrashingSince), after)
+		return fmt.Sprintf("stalls after %s, and is out of memory (heap) after %s", words.Span(r.ThrashingSince), after)
 	}
 	return fmt.Sprintf("out of memory (%s) after %s", r.Area, after)
 }
@@ -63,7 +63,7 @@ func simulatedEnding(r sim.Result) Facts {
 	}
 	facts = append(facts, fact("Why", r.Reason))
 	if r.ThrashingSince > 0 {
-		facts = append(facts, fact("Stalled", "From "+words.Uptime(r.ThrashingSince)+" on, pauses took over 90% of the time."))
+		facts = append(facts, fact("Stalled", "From "+words.Span(r.ThrashingSince)+" on, pauses took over 90% of the time."))
 	}
 	system := []string{words.Plural(r.System.CPUs, "CPU")}
 	if r.Collector != "" {
@@ -84,7 +84,7 @@ const simulationChartWidth = 48
 
 // areasOverTime draws each area from the start to the end, from empty to its limit, or to its peak if it has none.
 func areasOverTime(r sim.Result) Table {
-	end := words.Uptime(r.Seconds)
+	end := words.Span(r.Seconds)
 	table := Table{Columns: []string{"Area", "At the end", "Limit", "0" + strings.Repeat(" ", simulationChartWidth-1-len(end)) + end}, Names: 1}
 	row := func(name string, id area.ID, used []int64, limit int64) {
 		amount := func(n int64) string { return words.Bytes(uint64(n)) }

@@ -120,15 +120,7 @@ func rootKind(h *heap.Heap, o heap.Object) string {
 
 // StepTo explains one edge.
 func StepTo(h *heap.Heap, from, to heap.Object) Step {
-	reference := h.ReferenceTo(from, to)
-	step := Step{Via: reference.Via, Frame: reference.Frame, Caller: reference.Caller, Lasting: reference.Lasting, Weak: reference.Weak, Subject: SubjectOf(h, to)}
-	switch reference.Via {
-	case heap.ViaField, heap.ViaStatic:
-		step.Owner, step.Field = reference.Field.Owner.Name, reference.Field.Name
-	case heap.ViaElement:
-		step.Index = &reference.Index
-	}
-	return step
+	return StepBy(h.ReferenceTo(from, to), SubjectOf(h, to))
 }
 
 // Last returns the step at the end of the trail.

@@ -67,22 +67,6 @@ func Percent(part, whole uint64) string {
 	return fmt.Sprintf("%.0f%%", percent)
 }
 
-// Span writes a length of time: 2.5 s, 40 minutes, 3.1 hours, 12 days.
-func Span(seconds float64) string {
-	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
-	switch {
-	case seconds >= 3*day:
-		return fmt.Sprintf("%.0f days", seconds/day)
-	case seconds >= 2*hour:
-		return fmt.Sprintf("%.1f hours", seconds/hour)
-	case seconds >= 2*minute:
-		return fmt.Sprintf("%.0f minutes", seconds/minute)
-	case seconds >= 20:
-		return fmt.Sprintf("%.0f s", seconds)
-	}
-	return fmt.Sprintf("%.1f s", seconds)
-}
-
 // Class drops the package from classes that every Java programmer knows.
 func Class(name string) string {
 	for _, known := range []string{"java.lang.", "java.util.", "java.util.concurrent."} {

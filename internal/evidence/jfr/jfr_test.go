@@ -70,7 +70,7 @@ func TestChunksInAnyFilesAndOrder(t *testing.T) {
 		d := diagnose.Diagnose(incidentOf(t, files...))
 		v, text := d.Verdict, said(incidentOf(t, files...))
 		if v.Kind != diagnose.Leak || v.Culprit != "static field com.example.Shop.orders -> byte[]" || len(d.Findings) > 0 ||
-			!strings.Contains(text, "rose from 10.0 MiB to 65.0 MiB of 100 MiB") || !strings.Contains(text, "2.0 hours recorded") {
+			!strings.Contains(text, "rose from 10.0 MiB to 65.0 MiB of 100 MiB") || !strings.Contains(text, "2 h recorded") {
 			t.Errorf("%s: %s", name, text)
 		}
 	}
@@ -88,7 +88,7 @@ func TestJVMsAreKeptApart(t *testing.T) {
 	other := chunk(2, event("jdk.JVMInformation", 0, 1_700_000_999_000, 1), fullCollections(0, 70, 75, 80, 85, 90, 95))
 	one := chunk(1, jvm(1), fullCollections(0, 30, 30, 30, 30, 30, 30))
 	for _, files := range [][][]byte{{one, other}, {slices.Concat(one, other)}} {
-		if text := said(incidentOf(t, files...)); strings.Contains(text, "2.0 hours") || strings.Count(text, `"chunks":1`) != 2 {
+		if text := said(incidentOf(t, files...)); strings.Contains(text, "2 h") || strings.Count(text, `"chunks":1`) != 2 {
 			t.Error(text)
 		}
 	}

@@ -79,7 +79,7 @@ func Describe(log gclog.Log, flags []string) (text []byte, notes []string, err e
 
 func demandNotes(d gclog.Demand) []string {
 	hourly := func(g gclog.Growth) string { return size(int64(g.Rate*3600)) + " an hour" }
-	notes := []string{"In the " + words.Uptime(d.Seconds) + " that the log covers, the program allocated " + size(int64(d.Allocation)) + " a second."}
+	notes := []string{"In the " + words.Span(d.Seconds) + " that the log covers, the program allocated " + size(int64(d.Allocation)) + " a second."}
 	switch {
 	case d.Live.Rate == 0:
 		notes = append(notes, "The heap after collections held steady at "+size(int64(d.Live.Base))+".")

@@ -156,7 +156,7 @@ func (a *activity) code() maker {
 		if a.Adapters {
 			return 0, a.noRoomForAdapter()
 		}
-		a.note("The code cache filled after " + words.Uptime(a.heap.Now+a.heap.Paused) +
+		a.note("The code cache filled after " + words.Span(a.heap.Now+a.heap.Paused) +
 			`. The JVM warns "CodeCache is full. Compiler has been disabled." and runs on.`)
 		a.compiling, a.lease, a.outsideBytes = false, lease{bytes: a.lease.count * a.Size}, 0
 		a.maker = a.tally

@@ -5,8 +5,8 @@ import (
 	"math"
 )
 
-// Uptime writes seconds in at most two units: 42 ms, 3.5 s, 5 h 12 min, 2 d 7 h.
-func Uptime(seconds float64) string {
+// Span writes seconds in at most two units: 42 ms, 3.5 s, 5 h 12 min, 2 d 7 h.
+func Span(seconds float64) string {
 	switch {
 	case seconds < 0.00995:
 		return fmt.Sprintf("%.1f ms", seconds*1000)
