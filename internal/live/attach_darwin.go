@@ -21,6 +21,12 @@ func (j *JVM) dial(ctx context.Context, tmp *os.Root, name string) (net.Conn, er
 	return new(net.Dialer).DialContext(ctx, "unix", filepath.Join(tmp.Name(), name))
 }
 
+func (p *process) stopped() bool {
+	const stop = 4 // SSTOP in sys/proc.h
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", int(p.handle.Pid))
+	return err == nil && info.Proc.P_stat == stop
+}
+
 func (p *process) catchesQuit() bool {
 	const quit = 1 << (unix.SIGQUIT - 1)
 	info, err := unix.SysctlKinfoProc("kern.proc.pid", int(p.handle.Pid))

@@ -49,9 +49,9 @@ func (j *JVM) connect(ctx context.Context) (net.Conn, error) {
 	if j.openJ9 {
 		return nil, errors.New("it is OpenJ9, and whyoom attaches only to HotSpot")
 	}
-	if now, err := j.usage(); err != nil {
+	if _, err := j.usage(); err != nil {
 		return nil, err
-	} else if now.stopped {
+	} else if j.stopped() {
 		return nil, errors.New("it is stopped, as by SIGSTOP or a debugger")
 	}
 	tmp, err := j.openTemporary()

@@ -171,7 +171,7 @@ func (p *process) usage() (usage, error) {
 		return usage{}, ErrEnded
 	}
 	resident, threads := uint64(stat.ResidentMemory()), uint64(stat.NumThreads)
-	u := usage{stopped: stat.State == "T" || stat.State == "t"}
+	var u usage
 
 	group, limit := p.memory.MemoryLimit()
 	u.resident = Gauge{Used: &resident, Note: "resident"}.limitedTo(cmp.Or(limit, sizing.Unlimited))
@@ -191,6 +191,11 @@ func (p *process) usage() (usage, error) {
 		u.threads = Gauge{Used: &threads}.limitedTo(limits.Processes) // which does not bind root
 	}
 	return u, nil
+}
+
+func (p *process) stopped() bool {
+	stat, _ := p.proc.Stat()
+	return stat.State == "T" || stat.State == "t"
 }
 
 func (p *process) catchesQuit() bool {

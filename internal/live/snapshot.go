@@ -70,10 +70,7 @@ type Collections struct {
 }
 
 // usage is what the system says of a process.
-type usage struct {
-	resident, threads Gauge
-	stopped           bool
-}
+type usage struct{ resident, threads Gauge }
 
 // Sample measures the areas that need no attaching, and leaves the others' use unknown.
 func (j *JVM) Sample() (Snapshot, error) {

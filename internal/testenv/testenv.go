@@ -9,8 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
@@ -26,8 +26,10 @@ func lacking(t testing.TB, format string, args ...any) {
 // Corpus returns the path of a folder in ../shared/corpus.
 func Corpus(t testing.TB, folder string) string {
 	t.Helper()
-	_, here, _, _ := runtime.Caller(0)
-	path := filepath.Join(filepath.Dir(here), "..", "..", "..", "shared", "corpus", folder)
+	// A test starts in its package's folder.
+	here, _ := os.Getwd()
+	repository := here[:max(0, strings.LastIndex(here, string(filepath.Separator)+"internal"))]
+	path := filepath.Join(filepath.Dir(repository), "shared", "corpus", folder)
 	if _, err := os.Stat(path); err != nil {
 		lacking(t, "needs other projects' sample files in ../shared/corpus/%s, beside the repository", folder)
 	}
