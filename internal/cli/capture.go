@@ -49,7 +49,7 @@ func newCapture(streams Streams) *cobra.Command {
 			*path = fmt.Sprintf("whyoom-%d-%s.zip", jvm.PID, time.Now().Format("20060102-150405"))
 		}
 		options.Interval, options.Timeout = *interval, *timeout
-		ctx, stop := interruptible(command)
+		ctx, stop := interruptible()
 		shortfall, err := capture.Write(ctx, jvm, *path, options)
 		if stop(); err != nil {
 			return workError{err}

@@ -95,6 +95,12 @@ func NewRoot(streams Streams) *cobra.Command {
 	}
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		if strings.Contains(err.Error(), " in -X") && strings.Contains(command.Use, "--") {
+			return fmt.Errorf("%w; put -- before the JVM's flags", err)
+		}
+		return err
+	})
 	root.SetIn(streams.In)
 	root.SetOut(streams.Out)
 	root.SetErr(streams.Err)

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"syscall"
 
+	"whyoom/internal/hprof"
 	"whyoom/internal/intake"
 )
 
@@ -42,7 +43,23 @@ func (s Streams) checkDestination(file, input string) error {
 	if filepath.WalkDir(input+string(filepath.Separator), check); same {
 		return fmt.Errorf("-o %s would overwrite the input", file)
 	}
-	return nil
+	return refuseDump(file)
+}
+
+// refuseDump keeps a slip in -o from replacing a heap dump, which often cannot be made again.
+func refuseDump(name string) error {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	var refusal error
+	walker := intake.Walker{Failed: func(string, error) {}, Dump: func(_ string, file *hprof.File) error {
+		if !file.Dumps[0].Redacted {
+			refusal = fmt.Errorf("-o %s would replace a heap dump; remove it first, or name another file", name)
+		}
+		return nil
+	}}
+	walker.Walk(name)
+	return refusal
 }
 
 // writeWhole gives the file its name only once all of it is written. Only its owner may read it, as with a dump.
@@ -69,11 +86,16 @@ func writeWhole(name string, write func(io.Writer) error) error {
 
 var errInterrupted = errors.New("interrupted")
 
+// interruptible returns a context that ends on Ctrl-C or SIGTERM. Under nohup,
+// or in a script's background, some signals are meant to be ignored.
+func interruptible() (context.Context, context.CancelFunc) {
+	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored)
+	return signal.NotifyContext(context.Background(), append(signals, syscall.SIGTERM)...)
+}
+
 // interruptibly lets Ctrl-C cancel the work, so that it can clean up. A second one ends the program at once.
 func interruptibly(work func(context.Context) error) error {
-	// Under nohup, or in a script's background, some signals are meant to be ignored.
-	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored)
-	ctx, stop := signal.NotifyContext(context.Background(), append(signals, syscall.SIGTERM)...)
+	ctx, stop := interruptible()
 	defer stop()
 	context.AfterFunc(ctx, stop)
 	err := work(ctx)

@@ -35,7 +35,7 @@ func newExport(streams Streams) *cobra.Command {
 		routes.Handle("GET /{$}", http.RedirectHandler("/metrics", http.StatusFound))
 		server := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 10 * time.Minute}
 
-		ctx, stop := interruptible(command)
+		ctx, stop := interruptible()
 		defer stop()
 		context.AfterFunc(ctx, func() { server.Close() })
 		streams.warn("serving http://%s/metrics", listener.Addr())

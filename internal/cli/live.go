@@ -3,11 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
-	"os/signal"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -99,7 +96,7 @@ func newTop(streams Streams) *cobra.Command {
 			}
 			return s, err
 		}
-		ctx, stop := interruptible(command)
+		ctx, stop := interruptible()
 		defer stop()
 		var last live.Snapshot
 		var outlook *live.Outlook
@@ -120,9 +117,4 @@ func newTop(streams Streams) *cobra.Command {
 		return nil
 	}
 	return command
-}
-
-// interruptible returns a context that ends on Ctrl-C or SIGTERM, so that the command can clean up.
-func interruptible(command *cobra.Command) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }

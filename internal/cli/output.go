@@ -63,7 +63,7 @@ func (o *output) prepare(inputs ...string) error {
 			return fmt.Errorf("-o %s would overwrite the input", o.file)
 		}
 	}
-	return nil
+	return refuseDump(o.file)
 }
 
 // asked reports whether a flag asks for a report.

@@ -40,8 +40,12 @@ func newSimulate(streams Streams) *cobra.Command {
 		return err
 	})
 	show := flags.Bool("show", false, "print the workload, and do not run it")
-	command.MarkFlagsMutuallyExclusive("show", "json")
-	command.MarkFlagsMutuallyExclusive("show", "output")
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if command.Flags().Changed("show") && out.asked() {
+			return errors.New("--show prints YAML, and takes neither --json nor -o; save it with --show > FILE")
+		}
+		return nil
+	}
 
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		var names []string

@@ -92,7 +92,11 @@ func (r *inputReader) simulated(names, jvmFlags []string) (simulated, error) {
 				r.warn("%v", p)
 			}
 		}
-		text, notes, err := sim.Describe(gclog.Join(logs), jvmFlags)
+		set := gclog.Join(logs)
+		if slices.ContainsFunc(logs, func(log gclog.Log) bool { return !log.Fits(set) }) {
+			return simulated{}, workError{errors.New("these GC logs are of different JVMs, going by their versions, collectors or heap limits; give one JVM's")}
+		}
+		text, notes, err := sim.Describe(set, jvmFlags)
 		if err != nil {
 			return simulated{}, workError{problem{names[0], err}}
 		}

@@ -16,6 +16,8 @@ type recipe struct {
 	size  []string // fields with a number, or an AtomicInteger or AtomicLong
 	count func(h *Heap, o Object) (int, bool)
 	nulls bool // each slot of the array that it wraps is an entry, null or not
+	// guessed says that it goes by names alone, so that the field may hold anything.
+	guessed bool
 }
 
 func wraps(fields ...string) *recipe   { return &recipe{inner: fields} }
@@ -109,7 +111,7 @@ func findRecipe(class *Class) *recipe {
 		for c := class; c != nil && strings.HasSuffix(class.Name, ending); c = c.Super {
 			for _, name := range sizeFields {
 				if c.declares(name) {
-					return counted(name)
+					return &recipe{size: []string{name}, guessed: true}
 				}
 			}
 		}
@@ -143,6 +145,13 @@ func (h *Heap) Entries(o Object) (int, bool) {
 		if recipe.count != nil {
 			return recipe.count(h, o)
 		}
+		if recipe.guessed {
+			size, isNumber := h.number(h.firstField(o, recipe.size))
+			if !isNumber || h.Header.Redacted || size < 0 || size > h.roomIn(o) {
+				break
+			}
+			return size, true
+		}
 		inner := h.firstField(o, recipe.inner).Target
 		if inner == None {
 			return h.number(h.firstField(o, recipe.size))
@@ -152,6 +161,27 @@ func (h *Heap) Entries(o Object) (int, bool) {
 		}
 	}
 	return 0, false
+}
+
+// roomIn returns the most entries that an object can have, going by the arrays and the nodes that it
+// refers to. A larger number in its field is no size, but a value of the application's that must not be shown.
+func (h *Heap) roomIn(o Object) (room int) {
+	const fullestBuckets = 4
+	for _, part := range h.Graph.Edges(o) {
+		kind := h.KindOf(part)
+		switch {
+		case part == None || kind.Mirror != nil:
+		case strings.HasSuffix(kind.Class.Name, "[][]"), namedLikeANode(kind.Class):
+			return h.Graph.Len() + h.Graph.EdgeCount()
+		case kind.Elem != 0:
+			room = max(room, fullestBuckets*int(kind.Length))
+		}
+	}
+	return room
+}
+
+func namedLikeANode(c *Class) bool {
+	return !c.IsArray() && slices.ContainsFunc([]string{"Node", "Entry", "Link", "Chunk", "Segment"}, func(word string) bool { return strings.Contains(c.Name, word) })
 }
 
 // firstField returns the field with the first of the names that o has.

@@ -52,10 +52,10 @@ func (h *Heap) Slots(o Object) Object {
 	return h.firstField(o, []string{"elementData", "elements", "items", "queue", "table", "array"}).Target
 }
 
-// SizeField returns the field in which a collection keeps its size, and the class that declares it, or nil.
+// SizeField returns the field in which one of the JDK's collections keeps its size, and the class that declares it, or nil.
 func (c *Class) SizeField() (declarer *Class, size Field) {
 	recipe := recipeOf(c)
-	if recipe == nil {
+	if recipe == nil || recipe.guessed {
 		return nil, size
 	}
 	for _, name := range recipe.size {

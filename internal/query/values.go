@@ -135,6 +135,9 @@ func (s *session) entries(o heap.Object) any {
 	for range s.Members(o) {
 		entries++
 	}
+	if entries == 0 && s.ClassOf(o).IsWrapper() { // it may wrap a view, which cannot be listed
+		return nil
+	}
 	return entries
 }
 

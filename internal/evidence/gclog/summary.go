@@ -78,6 +78,11 @@ func Join(logs []Log) Log {
 	return all
 }
 
+// Fits reports whether nothing in a log's heading contradicts that of a set.
+func (l Log) Fits(set Log) bool {
+	return cmp.Or(l.Version, set.Version) == set.Version && cmp.Or(l.Collector, set.Collector) == set.Collector && cmp.Or(l.MaxHeap, set.MaxHeap) == set.MaxHeap
+}
+
 func (r *Run) end() Event { return r.Events[len(r.Events)-1] }
 
 // Summarize works out the figures of a log that has a run.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/gclog"
 	"whyoom/internal/model/sim/workload"
 	"whyoom/internal/model/sizing"
@@ -24,6 +25,12 @@ func Describe(log gclog.Log, flags []string) (text []byte, notes []string, err e
 		return nil, nil, err
 	}
 	notes = demandNotes(demand)
+	if len(log.Runs) > 1 {
+		notes = append(notes, "The log has "+words.Plural(len(log.Runs), "run")+" of a JVM, and all of this is from one: the last that thrashed, or else the last.")
+	}
+	if log.Version == "" {
+		notes = append(notes, fmt.Sprintf("The log does not name its JDK, so unless --jdk says otherwise it is taken to be %d.", jdkOf(log)))
+	}
 	var out bytes.Buffer
 	line := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
 	for _, note := range notes {
@@ -104,8 +111,7 @@ func demandNotes(d gclog.Demand) []string {
 
 // jdkOf returns the log's version, or else the most used one that writes its format.
 func jdkOf(log gclog.Log) int {
-	var major int
-	if _, err := fmt.Sscanf(strings.TrimPrefix(log.Version, "1."), "%2d", &major); err == nil {
+	if major := figures.MajorVersion(log.Version); major > 0 {
 		return min(max(major, sizing.OldestJDK), sizing.NewestJDK)
 	}
 	switch {

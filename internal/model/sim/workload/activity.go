@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
@@ -152,6 +153,8 @@ func (a *Activity) readThing(s section) {
 		s.refuse("shape", "objects need either a size or a shape")
 	case a.Kind != Objects && a.Size == 0 && slices.Contains(keysOf(a.Kind), "size"):
 		s.refuse("size", "%s needs a size", a.Kind)
+	case a.Kind == Buffers && a.Size > math.MaxInt32:
+		s.refuse("size", "a direct buffer holds less than 2 GiB")
 	case a.Interned && a.Shape.Form != String:
 		s.refuse("interned", "only strings can be interned, as with \"shape: string(20)\"")
 	case a.Doubles && (a.Shape.Form != Array || a.Shape.Length == 0):

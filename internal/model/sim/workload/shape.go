@@ -28,7 +28,7 @@ type Shape struct {
 	Numbered bool
 }
 
-const shapeHelp = "write object(2 ref, int), byte[1000], ref[16], string(40) or string(5 + number)"
+const shapeHelp = "write object(2 ref, int), byte[1000], ref[16], string(40) or string(5 + number), with a length under 2^31"
 
 func parseShape(text string) (Shape, error) {
 	form, inside, _ := strings.Cut(strings.NewReplacer("[", "(", "]", ")").Replace(text), "(")
