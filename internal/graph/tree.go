@@ -39,7 +39,7 @@ func (g *Graph) Dominators() *Tree {
 		ownerEdges:  g.nodes / 64,
 		aroundOwner: g.nodes / 8,
 		// What the other arrays leave of 24 bytes a node, and a share of the allowance for everything else.
-		batchBytes: func(joins int) int { return 4*g.nodes - 4*joins + 40<<20 },
+		batchBytes: func(joins int) int { return 4*g.nodes - 4*joins + 28<<20 },
 	})
 }
 

@@ -1,6 +1,7 @@
 package mem
 
 import (
+	"runtime"
 	"sync"
 	"time"
 	"unsafe"
@@ -22,7 +23,7 @@ func spill(size int) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	block, err := mapFile(file, size, true)
+	block, err := mapFile(file, size)
 	if err == nil {
 		track(block)
 	}
@@ -59,9 +60,11 @@ func releaseAny(block []byte) {
 // watch keeps the process within its limit for as long as any block is in a file. The
 // pages that it lets go of stay in the system's cache if there is room, so they come back quickly.
 func watch() {
-	const every = 2 * time.Millisecond
+	const every = time.Millisecond
 	resident := newResidentMeter()
 	defer resident.close()
+	// With every processor busy, Go would get round to this only after 20 ms.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1))
 	for range time.Tick(every) {
 		spilled.Lock()
 		if spilled.watching = len(spilled.blocks) > 0; !spilled.watching {

@@ -13,8 +13,8 @@ import (
 // still count against the memory target.
 const maxWorkers = 8
 
-// Workers is how many goroutines Each uses at most.
-func Workers() int { return min(runtime.GOMAXPROCS(0), maxWorkers) }
+// Workers is how many goroutines Each uses at most. It never changes.
+var Workers = sync.OnceValue(func() int { return min(runtime.GOMAXPROCS(0), maxWorkers) })
 
 // Each calls do for tasks 0 to n-1 and starts them in that order. Calls with
 // the same worker, which is below Workers, never overlap. If a task is refused

@@ -43,6 +43,7 @@ func main() {
 	}
 
 	whyoom := filepath.Join(*dir, "whyoom")
+	os.Setenv("CGO_ENABLED", "0") // as in a release
 	if output, err := exec.Command("go", "build", "-o", whyoom, "./cmd/whyoom").CombinedOutput(); err != nil {
 		log.Fatalf("go build: %v\n%s", err, output)
 	}
