@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"whyoom/internal/model/align"
 	"whyoom/internal/model/sim/workload"
 	"whyoom/internal/model/sizing"
 )
@@ -34,14 +35,12 @@ func layoutOf(jvm sizing.JVM) layout {
 	return l
 }
 
-func alignUp(size, unit int64) int64 { return (size + unit - 1) / unit * unit }
-
 func (l layout) instance(references, bytes int64) int64 {
-	return alignUp(l.header+references*l.reference+bytes, l.alignment)
+	return align.Up(l.header+references*l.reference+bytes, l.alignment)
 }
 
 func (l layout) array(length, element int64) int64 {
-	return alignUp(alignUp(l.arrayHeader, element)+length*element, l.alignment)
+	return align.Up(align.Up(l.arrayHeader, element)+length*element, l.alignment)
 }
 
 // sizeOf counts a string with its array, since the two live and die together.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"whyoom/internal/area"
+	"whyoom/internal/model/align"
 	"whyoom/internal/model/sim/workload"
 	"whyoom/internal/model/sizing"
 )
@@ -56,7 +57,7 @@ func (a *methodArea) sizeOf(c workload.Class) metadata {
 	}
 	size := metadata{structure + virtual*c.Methods, fixed + constant*c.Constants + field*c.Fields + method*c.Methods + c.Bytecode}
 	if a.jvm.CompactHeaders {
-		size.class = alignUp(size.class, kib)
+		size.class = align.Up(size.class, kib)
 	}
 	return size
 }
@@ -71,7 +72,7 @@ func (a *methodArea) chunksFor(used metadata) metadata {
 			}
 			taken += chunk
 		}
-		return taken + alignUp(max(used-taken, 0), usual)
+		return taken + align.Up(max(used-taken, 0), usual)
 	}
 	switch {
 	case a.jvm.JDK < 8:

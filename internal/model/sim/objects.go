@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"whyoom/internal/area"
+	"whyoom/internal/model/align"
 	"whyoom/internal/model/sim/gc"
 	"whyoom/internal/model/sim/workload"
 )
@@ -16,7 +17,7 @@ func (a *activity) objects() maker {
 	shape := a.Shape
 	a.family.Primitive = shape.Form == workload.Array && shape.References == 0 || shape.Form == workload.String || shape.Form == 0 && len(a.Holds) == 0
 	if a.heapBytes = a.layout.sizeOf(shape); shape.Form == 0 {
-		a.heapBytes = max(a.heapBytes, alignUp(a.Size, a.layout.alignment))
+		a.heapBytes = max(a.heapBytes, align.Up(a.Size, a.layout.alignment))
 	}
 	place := a.allocate
 	switch {

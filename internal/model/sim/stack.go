@@ -3,6 +3,7 @@ package sim
 import (
 	"slices"
 
+	"whyoom/internal/model/align"
 	"whyoom/internal/model/sim/workload"
 	"whyoom/internal/model/sizing"
 )
@@ -39,7 +40,7 @@ const page, slot = 4 * kib, 8
 func newStack(jvm sizing.JVM, size int64, expandable bool) stack {
 	pages := func(flag string, usual uint64) int64 { return page * int64(min(jvm.Options.Bytes(flag, usual), kib)) }
 	s := stack{
-		size:  alignUp(max(size, int64(sizing.SmallestStack(jvm.JDK))), page),
+		size:  align.Up(max(size, int64(sizing.SmallestStack(jvm.JDK))), page),
 		guard: pages("StackRedPages", 1) + pages("StackYellowPages", 2), shadow: pages("StackShadowPages", 20),
 		entry: 5800, overhead: 10 * slot,
 	}

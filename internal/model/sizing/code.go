@@ -3,6 +3,8 @@ package sizing
 import (
 	"fmt"
 	"math/bits"
+
+	"whyoom/internal/model/align"
 )
 
 // chooseCompilers settles which compilers run, and returns whether they do so in tiers.
@@ -55,7 +57,7 @@ func (s *startup) sizeCodeCache() error {
 		return refuse(byJDK(s.JDK, "CICompilerCount of 1 is invalid; must be at least 2", 9, "CICompilerCount (1) must be at least 2"), "CICompilerCount")
 	}
 	if s.JDK < 9 {
-		s.CodeCache.Limit = alignUp(s.CodeCache.Limit, pageSize)
+		s.CodeCache.Limit = align.Up(s.CodeCache.Limit, pageSize)
 	} else if s.Options.Bool("SegmentedCodeCache", tiered && s.CodeCache.Limit >= 240*mib) {
 		return s.addUpCodeHeaps()
 	}
@@ -76,7 +78,7 @@ func (s *startup) addUpCodeHeaps() error {
 		s.CodeCache.Limit = total
 	}
 	if s.JDK >= 23 {
-		s.CodeCache.Limit = alignUp(s.CodeCache.Limit, s.pageSize())
+		s.CodeCache.Limit = align.Up(s.CodeCache.Limit, s.pageSize())
 	}
 	return nil
 }

@@ -1,6 +1,10 @@
 package sizing
 
-import "fmt"
+import (
+	"fmt"
+
+	"whyoom/internal/model/align"
+)
 
 // The switches that choose a collector.
 var collectorFlags = []struct {
@@ -111,7 +115,7 @@ func (s *startup) choosePointers() error {
 	}
 	s.CompressedOopsLimit = s.ObjectAlignment<<32 - largestUnit
 	if s.JDK < 8 {
-		s.CompressedOopsLimit -= alignUp(s.Options.Bytes("MaxPermSize", scaled(64*mib)), largestUnit)
+		s.CompressedOopsLimit -= align.Up(s.Options.Bytes("MaxPermSize", scaled(64*mib)), largestUnit)
 	}
 	asked := max(s.maxHeap.value, s.initialHeap.value, s.minHeap.value)
 	s.CompressedOops = s.Options.Bool("UseCompressedOops", true) && asked <= s.CompressedOopsLimit && s.Collector != ZGC

@@ -1,5 +1,7 @@
 package sizing
 
+import "whyoom/internal/model/align"
+
 // A flag is one of HotSpot's, which remembers who set it: many rules ask that.
 type flag struct {
 	value uint64
@@ -43,7 +45,7 @@ func (s *startup) adjust(f *flag, value uint64) {
 }
 
 // scaled is a default of the 32-bit VM, as the 64-bit one enlarges it.
-func scaled(size uint64) uint64 { return alignDown(size*13/10, 8) }
+func scaled(size uint64) uint64 { return align.Down(size*13/10, 8) }
 
 // pageSize takes it that the host has transparent huge pages if they are asked for, and no reserved ones.
 func (s *startup) pageSize() uint64 {

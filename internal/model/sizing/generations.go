@@ -1,17 +1,19 @@
 package sizing
 
+import "whyoom/internal/model/align"
+
 // preferShortPauses keeps CMS's young generation to what its threads can collect quickly.
 func (s *startup) preferShortPauses() {
 	if s.maxYoung.set || s.newRatio.set {
 		return
 	}
-	heap := alignDown(s.maxHeap.value, cardAlignment)
+	heap := align.Down(s.maxHeap.value, cardAlignment)
 	perThread := s.Options.Bytes("CMSYoungGenPerWorker", byJDK[uint64](s.JDK, 16*mib, 7, 64*mib))
 	threads := uint64(max(s.GCThreads, 1))
 	if !s.Options.Bool("UseParNewGC", true) && !s.Options.Has("ParallelGCThreads") {
 		threads = 1
 	}
-	preferred := alignUp(min(heap/(s.newRatio.value+1), scaled(perThread*threads)), pageSize)
+	preferred := align.Up(min(heap/(s.newRatio.value+1), scaled(perThread*threads)), pageSize)
 	s.choose(&s.maxYoung, preferred)
 	if s.young.set {
 		s.choose(&s.maxYoung, max(preferred, s.young.value))
@@ -60,12 +62,12 @@ func (s *startup) splitGenerations(heapUnit uint64) {
 func (s *startup) reconcileYoung() {
 	unit, smallest := s.SpaceAlignment, 3*s.SpaceAlignment
 	if s.JDK < 9 {
-		s.young.value = max(smallest, alignDown(s.young.value, unit))
+		s.young.value = max(smallest, align.Down(s.young.value, unit))
 	} else {
 		if s.young.typed && s.young.value >= s.initialHeap.value {
 			s.choose(&s.young, s.leavingOld(s.young.value, s.initialHeap.value))
 		}
-		s.adjust(&s.young, max(smallest, alignDown(s.leavingOld(s.young.value, s.maxHeap.value), unit)))
+		s.adjust(&s.young, max(smallest, align.Down(s.leavingOld(s.young.value, s.maxHeap.value), unit)))
 	}
 	switch {
 	case !s.maxYoung.set:
@@ -73,7 +75,7 @@ func (s *startup) reconcileYoung() {
 		s.choose(&s.maxYoung, s.maxHeap.value-unit)
 		s.adjust(&s.young, min(s.young.value, s.maxYoung.value))
 	default:
-		s.adjust(&s.maxYoung, max(alignDown(s.maxYoung.value, unit), s.young.value))
+		s.adjust(&s.maxYoung, max(align.Down(s.maxYoung.value, unit), s.young.value))
 	}
 }
 
@@ -84,10 +86,10 @@ func (s *startup) reconcileOld(heapUnit uint64) {
 	if both := s.young.value + s.old.value; both > s.maxHeap.value {
 		if s.maxHeap.typed {
 			shrunk := uint64(float64(s.young.value) * (float64(s.maxHeap.value) / float64(both)))
-			s.choose(&s.young, max(3*unit, alignDown(shrunk, unit)))
+			s.choose(&s.young, max(3*unit, align.Down(shrunk, unit)))
 			s.choose(&s.old, s.maxHeap.value-s.young.value)
 		} else {
-			s.choose(&s.maxHeap, alignUp(both, heapUnit))
+			s.choose(&s.maxHeap, align.Up(both, heapUnit))
 		}
 	}
 	if rest := s.initialHeap.value - s.old.value; s.JDK >= 9 && s.old.typed && !s.young.typed &&
@@ -159,10 +161,10 @@ func (s *startup) splitYoung() {
 func (s *startup) splitAdaptiveYoung() {
 	if s.JDK < 8 { // which rounds to Parallel's unit only now, and upwards
 		s.SpaceAlignment = parallelAlignment
-		s.Young = Extent{alignUp(s.Young.Initial, parallelAlignment), min(alignUp(s.Young.Limit, parallelAlignment), s.Heap.Limit-parallelAlignment)}
+		s.Young = Extent{align.Up(s.Young.Initial, parallelAlignment), min(align.Up(s.Young.Limit, parallelAlignment), s.Heap.Limit-parallelAlignment)}
 		s.Young = Extent{max(min(s.Young.Initial, s.Young.Limit), 3*parallelAlignment), max(s.Young.Limit, 3*parallelAlignment)}
 		s.Old.Limit = s.Heap.Limit - s.Young.Limit
-		s.Old.Initial = min(alignUp(s.Old.Initial, parallelAlignment), s.Old.Limit)
+		s.Old.Initial = min(align.Up(s.Old.Initial, parallelAlignment), s.Old.Limit)
 	}
 	survivor := func(young uint64, ratioFlag string, parts uint64) uint64 {
 		if s.survivorRatio.set {

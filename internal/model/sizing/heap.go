@@ -1,6 +1,10 @@
 package sizing
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"whyoom/internal/model/align"
+)
 
 // cardAlignment is the heap that one page of the card table covers.
 const cardAlignment = 512 * pageSize
@@ -32,7 +36,7 @@ func (s *startup) sizeHeap() error {
 	case s.Collector.FixedGenerations():
 		s.splitYoung()
 	case s.Collector == G1:
-		s.MaxMemory = alignUp(s.MaxMemory, max(s.RegionSize, cardAlignment))
+		s.MaxMemory = align.Up(s.MaxMemory, max(s.RegionSize, cardAlignment))
 		s.boundYoungRegions()
 	}
 	return nil
@@ -115,7 +119,7 @@ func (s *startup) chooseAlignment() uint64 {
 			return 1 // the flag stays as it is
 		}
 	case Shenandoah:
-		s.RegionSize = powerOfTwoBelow(min(max(alignUp(s.maxHeap.value/regions, pageSize), 256*kib), 32*mib))
+		s.RegionSize = powerOfTwoBelow(min(max(align.Up(s.maxHeap.value/regions, pageSize), 256*kib), 32*mib))
 		s.SpaceAlignment = s.RegionSize
 		return s.RegionSize
 	case ZGC:
@@ -150,12 +154,12 @@ func (s *startup) settleHeap(unit uint64) error {
 	case max(s.maxHeap.value, s.initialHeap.value) >= 1<<47:
 		return refuse("Could not reserve enough space for object heap", "MaxHeapSize", "InitialHeapSize")
 	}
-	s.maxHeap.value = alignUp(s.maxHeap.value, unit)
+	s.maxHeap.value = align.Up(s.maxHeap.value, unit)
 	if s.JDK < 8 {
 		unit = min(unit, 64*kib)
 	}
-	s.minHeap.value = alignUp(s.minHeap.value, unit)
-	s.adjust(&s.initialHeap, alignUp(s.initialHeap.value, unit))
+	s.minHeap.value = align.Up(s.minHeap.value, unit)
+	s.adjust(&s.initialHeap, align.Up(s.initialHeap.value, unit))
 	if s.initialHeap.typed && s.initialHeap.value < s.minHeap.value {
 		return refuse("Incompatible minimum and initial heap sizes specified", "InitialHeapSize", "MinHeapSize")
 	}
@@ -180,6 +184,6 @@ func (s *startup) boundYoungRegions() {
 	}
 	s.Young = Extent{min(s.Young.Initial, s.Young.Limit, s.Heap.Initial), min(s.Young.Limit, s.Heap.Limit)}
 	s.Eden = s.Young
-	s.Survivor.Limit = alignUp(s.Young.Limit/max(s.survivorRatio.value, 1), s.RegionSize)
+	s.Survivor.Limit = align.Up(s.Young.Limit/max(s.survivorRatio.value, 1), s.RegionSize)
 	s.Old = Extent{s.Heap.Initial - s.Young.Initial, s.Heap.Limit}
 }

@@ -1,5 +1,7 @@
 package sizing
 
+import "whyoom/internal/model/align"
+
 // sizeMetadata sizes the areas that hold classes.
 func (s *startup) sizeMetadata() error {
 	if s.JDK < 8 {
@@ -23,8 +25,8 @@ func (s *startup) sizeMetadata() error {
 			return refuse("OutOfMemoryError: Metaspace", "MaxMetaspaceSize")
 		}
 		rootChunk := byJDK[uint64](s.JDK, 4*mib, 17, 16*mib)
-		classes = alignUp(min(classes, uint64(0.8*float64(limit))), rootChunk)
-	} else if classes = alignDown(classes, unit); limit != Unlimited {
+		classes = align.Up(min(classes, uint64(0.8*float64(limit))), rootChunk)
+	} else if classes = align.Down(classes, unit); limit != Unlimited {
 		const bootLoader = 8 * mib
 		if limit = wholeUnits(limit, unit); s.CompressedClassPointers && limit <= bootLoader {
 			return refuse("MaxMetaspaceSize is too small.", "MaxMetaspaceSize")

@@ -10,6 +10,7 @@ import (
 	"math"
 
 	"whyoom/internal/area"
+	"whyoom/internal/model/align"
 )
 
 // The versions that are modelled.
@@ -195,11 +196,8 @@ type startup struct {
 	heapFlags
 }
 
-func alignDown(size, unit uint64) uint64 { return size - size%unit }
-func alignUp(size, unit uint64) uint64   { return alignDown(size+unit-1, unit) }
-
 // wholeUnits rounds down, but not to nothing.
-func wholeUnits(size, unit uint64) uint64 { return max(alignDown(size, unit), unit) }
+func wholeUnits(size, unit uint64) uint64 { return max(align.Down(size, unit), unit) }
 
 // byJDK returns before for versions before since, and from then on after.
 func byJDK[T any](jdk int, before T, since int, after T) T {

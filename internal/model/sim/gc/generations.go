@@ -1,6 +1,9 @@
 package gc
 
-import "whyoom/internal/model/sizing"
+import (
+	"whyoom/internal/model/align"
+	"whyoom/internal/model/sizing"
+)
 
 // generations is the heap of Serial, Parallel and CMS: Eden, two survivor spaces and the old generation.
 type generations struct {
@@ -45,7 +48,7 @@ func (g *generations) notePeaks() {
 // expandOld grows the old generation by what it lacks for so many bytes, as far as it may.
 func (g *generations) expandOld(bytes int64) {
 	if lack := bytes - g.old.free(); lack > 0 {
-		g.old.capacity = min(alignUp(g.old.capacity+lack, g.unit), g.oldLimit)
+		g.old.capacity = min(align.Up(g.old.capacity+lack, g.unit), g.oldLimit)
 	}
 }
 

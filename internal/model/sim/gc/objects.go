@@ -144,6 +144,4 @@ func workOf(runs []run) (w work) {
 // seconds is how long one thread takes. The figures are those of a server of about 2022.
 func (w work) seconds() float64 { return float64(w.objects)*25e-9 + float64(w.bytes)*0.3e-9 }
 
-func alignDown(size, unit int64) int64 { return size - size%unit }
-func alignUp(size, unit int64) int64   { return alignDown(size+unit-1, unit) }
 func clamp(n, least, most int64) int64 { return min(max(n, least), most) }

@@ -1,5 +1,7 @@
 package gc
 
+import "whyoom/internal/model/align"
+
 // A sizePolicy moves the borders of Parallel's spaces: it grows them while collections
 // take more than their share of the time, and shrinks them otherwise.
 type sizePolicy struct {
@@ -59,7 +61,7 @@ func (p *sizePolicy) afterYoung(s scavenge) {
 	jvm := p.heap.jvm
 	const enoughToJudge = 5
 	if p.minor.samples >= enoughToJudge {
-		wanted, limit := max(alignUp(p.survived.padded(), p.unit), p.unit), int64(jvm.Survivor.Limit)
+		wanted, limit := max(align.Up(p.survived.padded(), p.unit), p.unit), int64(jvm.Survivor.Limit)
 		switch {
 		case wanted > limit || !s.overflowed && p.minor.value > 1.1*p.major.value:
 			p.threshold = max(p.threshold-1, min(1, jvm.TenuringThreshold))
@@ -83,7 +85,7 @@ func (p *sizePolicy) afterFull(seconds float64) {
 	p.adjustEden()
 	p.wantedOldFree = clamp(p.adjusted(p.wantedOldFree, p.major), p.unit, max(p.oldLimit-int64(p.oldLive.value), p.wantedOldFree))
 	least := int64(p.heap.jvm.MinHeap) * p.oldLimit / int64(p.heap.jvm.Heap.Limit)
-	p.old.capacity = clamp(alignUp(max(p.old.used+p.wantedOldFree+p.promoted.padded(), least), p.unit), p.unit, p.oldLimit)
+	p.old.capacity = clamp(align.Up(max(p.old.used+p.wantedOldFree+p.promoted.padded(), least), p.unit), p.unit, p.oldLimit)
 	if p.heap.jvm.JDK <= 8 {
 		return
 	}
@@ -105,10 +107,10 @@ func (p *sizePolicy) adjusted(size int64, own costs) int64 {
 	const growth, boost, boostHalfLife, shrinkage = 0.2, 80, 8, 0.05
 	if p.cost() <= p.goal {
 		share := float64(size) / float64(p.wantedEden+p.wantedOldFree)
-		return size - alignDown(int64(float64(size)*shrinkage*share), p.unit)
+		return size - align.Down(int64(float64(size)*shrinkage*share), p.unit)
 	}
 	step := growth + float64(int(boost)>>(own.samples/boostHalfLife))/100
-	return alignUp(size+int64(float64(size)*step*own.value/p.cost()), p.unit)
+	return align.Up(size+int64(float64(size)*step*own.value/p.cost()), p.unit)
 }
 
 // moveYoungSpaces resizes Eden and the empty survivor space around the one that is in use, which cannot move.
@@ -124,7 +126,7 @@ func (p *sizePolicy) moveYoungSpaces() {
 	edenEnd := p.fromStart
 	if p.fromStart < p.toStart {
 		if p.toStart = p.young - p.wantedSurvivor; p.toStart < fromEnd {
-			p.from.capacity = max(alignUp(p.from.used, p.unit), p.unit)
+			p.from.capacity = max(align.Up(p.from.used, p.unit), p.unit)
 			p.toStart = max(p.toStart, p.fromStart+p.from.capacity)
 		}
 		p.young = max(p.young, p.toStart+p.unit)

@@ -1,6 +1,9 @@
 package gc
 
-import "whyoom/internal/model/sizing"
+import (
+	"whyoom/internal/model/align"
+	"whyoom/internal/model/sizing"
+)
 
 // serial is the Serial collector, and also ParNew and CMS, which share its generations and its rules.
 type serial struct {
@@ -112,12 +115,12 @@ func (s *serial) collectAll(mustStop bool) {
 // resize sizes the old generation by what is in it, and the young one by the old.
 func (s *serial) resize() {
 	jvm := s.heap.jvm
-	s.old.capacity = clamp(alignUp(s.heap.capacityFor(s.old.used, s.old.capacity), s.unit), int64(jvm.Old.Initial), s.oldLimit)
+	s.old.capacity = clamp(align.Up(s.heap.capacityFor(s.old.used, s.old.capacity), s.unit), int64(jvm.Old.Initial), s.oldLimit)
 	if s.from.used > 0 || s.to.used > 0 {
 		return
 	}
 	young := s.old.capacity / int64(jvm.Options.Bytes("NewRatio", 2))
-	young = clamp(alignUp(young, s.unit), int64(jvm.Young.Initial), int64(jvm.Young.Limit))
+	young = clamp(align.Up(young, s.unit), int64(jvm.Young.Initial), int64(jvm.Young.Limit))
 	if young < s.young && s.eden.used > 0 {
 		return
 	}

@@ -1,6 +1,9 @@
 package gc
 
-import "whyoom/internal/model/sizing"
+import (
+	"whyoom/internal/model/align"
+	"whyoom/internal/model/sizing"
+)
 
 // undivided stands for ZGC and Shenandoah, which collect the whole heap while the
 // program runs, and for Epsilon, which never does. It is the coarsest of the collectors here.
@@ -20,7 +23,7 @@ func newUndivided(h *Heap) *undivided {
 	case sizing.Shenandoah:
 		u.page = int64(h.jvm.RegionSize)
 		reserve := int64(float64(limit) * h.jvm.Options.Float("ShenandoahEvacReserve", 5) / 100)
-		u.large, u.objects.capacity = u.page, limit-alignUp(reserve, u.page)
+		u.large, u.objects.capacity = u.page, limit-align.Up(reserve, u.page)
 	case sizing.ZGC:
 		// Medium pages are a 32nd of the heap, up to 32 MiB, and take objects of up to an eighth of themselves.
 		u.page, u.large = 2<<20, clamp(limit/256, 256<<10, 4<<20)
@@ -35,7 +38,7 @@ func (u *undivided) load(r *run) { u.objects.fill(r) }
 
 func (u *undivided) place(r *run) {
 	if r.size > u.large {
-		r.size = alignUp(r.size, u.page)
+		r.size = align.Up(r.size, u.page)
 		u.objects.fill(r)
 	} else {
 		u.heap.fillEden(&u.objects, r, u.large)
