@@ -11,7 +11,7 @@ import (
 type bitmap[T ~uint32] []uint64
 
 func newBitmap[T ~uint32](arena *mem.Arena, n int) bitmap[T] {
-	return mem.Make[uint64](arena, n/64+1)
+	return mem.MakeHot[uint64](arena, n/64+1)
 }
 
 // bit is 1 for a member and 0 otherwise, for loops that must not branch.

@@ -73,6 +73,13 @@ func (g *Graph) Edges(n Node) []Node {
 	return g.words[g.start.at(uint32(n))+1 : g.start.at(uint32(n)+1)]
 }
 
+// A record is a node's header and its stored edges.
+type record []Word
+
+func (g *Graph) record(n Node) record { return g.words[g.start.at(uint32(n)):g.start.at(uint32(n)+1)] }
+func (r record) kind() Kind           { return Kind(r[0] &^ headerBit) }
+func (r record) edges() []Node        { return r[1:] }
+
 // Census counts all nodes by kind, reachable or not.
 func (g *Graph) Census() []int {
 	return g.census(g.nodes, func(from, to int, counts []int) {

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -124,7 +125,12 @@ func TestDominatorsMatchTheDefinition(t *testing.T) {
 
 		// Little memory forces many batches and hubs, which only large graphs would otherwise see.
 		for _, limits := range []struct{ glance, owner, spare int }{{0, 0, 1 << 20}, {1000, 2000, 1 << 20}, {0, 2000, 0}, {20, 10, 300}} {
-			tree := s.build(t).dominators(effort{limits.glance, 1, limits.owner, func(int) int { return limits.spare }})
+			e := effort{limits.glance, 1, limits.owner, (*search).number, func(int) (int, int) { return limits.spare, 1 + int(seed%3) }}
+			tree := s.build(t).dominators(e)
+			e.number = (*search).numberPacked
+			if packed := s.build(t).dominators(e); !slices.Equal(packed.nodes, tree.nodes) || !slices.Equal(packed.cells, tree.cells) {
+				t.Fatalf("seed %d, %+v: the packed walk gives another tree", seed, limits)
+			}
 			if tree.Len()-1 != reachable {
 				t.Fatalf("seed %d, %+v: %d reachable nodes, want %d", seed, limits, tree.Len()-1, reachable)
 			}
@@ -235,5 +241,34 @@ func TestRetainedSizesPast32GiB(t *testing.T) {
 		if got := tree.Retained(at[n]); got != want {
 			t.Errorf("node %d retains %d, want %d", n, got, want)
 		}
+	}
+}
+
+// Only a large graph has arrays in files, and levels so wide that they are copied out.
+func TestShortMemoryChangesNothing(t *testing.T) {
+	const nodes = 1_200_000
+	r := rand.New(rand.NewPCG(1, 1))
+	s := sketch{kinds: []Traits{{}, {Size: 8}, {Size: 24, Implied: 9}, {Size: 16}}, kind: make([]Kind, nodes), edges: make([][]Node, nodes), roots: []Node{1}}
+	for n := 1; n < nodes; n++ {
+		s.kind[n] = Kind(1 + r.IntN(3))
+		for _, source := range []int{r.IntN(n), r.IntN(nodes) * (n % 2), 5 * (n % 200 / 199)} {
+			s.edges[source] = append(s.edges[source], Node(n))
+		}
+	}
+	s.edges[1] = append(s.edges[1], s.edges[0][:20]...)
+	answers := func() []any {
+		g := s.build(t)
+		tree, paths := g.Dominators(), g.NewPaths(true)
+		paths.Start(s.roots...)
+		paths.Run(func() bool { return false })
+		return []any{tree.nodes, tree.cells, tree.kinds, paths.queue, g.RetainedByGroup(2, [][]Group{nil, {0}, {1}, {1}})}
+	}
+	usual := answers()
+	mem.SetLimit(1)
+	defer mem.SetLimit(0)
+	var short mem.Arena
+	defer short.Close()
+	if short.Expect(1 << 30); !mem.Short() || !reflect.DeepEqual(answers(), usual) {
+		t.Error("the answers differ, or memory was not short")
 	}
 }

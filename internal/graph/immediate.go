@@ -13,7 +13,7 @@ import "whyoom/internal/mem"
 func (s *search) immediateDominators(found semis) {
 	cells := s.cells
 	cells[Top] = cell{}
-	order := mem.Make[uint8](s.arena, len(cells)) // a jump spans 2^order - 1 levels
+	order := mem.MakeHot[uint8](s.arena, len(cells)) // a jump spans 2^order - 1 levels
 	defer mem.Free(s.arena, order)
 	nextSemi := len(found.values)
 	for w := Top + 1; int(w) < len(cells); w++ {

@@ -52,14 +52,16 @@ func (l *lists[T]) eachLong(do func([]T)) {
 }
 
 // PositionTable returns each node's position, which is Top for one that no root reaches.
-func (t *Tree) PositionTable() []Pos {
-	positions := mem.Make[Pos](t.graph.arena, t.graph.nodes)
-	parallel.Ranges(len(t.nodes), func(_, from, to int) {
+func (t *Tree) PositionTable() []Pos { return t.graph.positionsOf(t.nodes) }
+
+func (g *Graph) positionsOf(order []Node) []Pos {
+	positions := mem.MakeHot[Pos](g.arena, g.nodes)
+	parallel.Ranges(len(order), func(_, from, to int) {
 		for p := from; p < to; p++ {
-			positions[t.nodes[p]] = Pos(p)
+			positions[order[p]] = Pos(p)
 		}
 	})
-	return positions
+	return mem.Cool(g.arena, positions)
 }
 
 // Branches has the children of every position of a Tree.

@@ -26,18 +26,13 @@ type batch struct {
 
 // countIncoming counts the edges into each node, except where the dominator is known.
 func (s *search) countIncoming() []uint32 {
-	incoming := mem.Make[uint32](s.arena, s.nodes)
+	incoming := mem.MakeHot[uint32](s.arena, s.nodes)
 	implied := s.impliedTargets()
 	for _, w := range s.words[:len(s.words)-1] {
 		incoming[implied.targetOf(w)]++
 	}
-	for _, roots := range s.roots {
-		for _, root := range roots {
-			incoming[root] = 0
-		}
-	}
-	for element := range s.owner.elements.between(0, 64*len(s.owner.elements)) {
-		incoming[element] = 0
+	for n := range s.settled {
+		incoming[n] = 0
 	}
 	return incoming
 }
@@ -99,7 +94,7 @@ type targets []targetGroup
 
 type targetGroup struct{ bits, before uint32 }
 
-func (g *Graph) newTargets() targets { return mem.Make[targetGroup](g.arena, g.nodes/groupSize+1) }
+func (g *Graph) newTargets() targets { return mem.MakeHot[targetGroup](g.arena, g.nodes/groupSize+1) }
 
 // findTargets fills all, and calls found with each of the batch's joins, in node order.
 func (s *search) findTargets(all targets, b *batch, joins bitmap[Pos], found func(Pos)) {

@@ -12,12 +12,12 @@ type flood struct {
 	seen   bitmap[Node]
 	queue  []Node // every node found, in order
 	done   int    // how many of them had their edges followed
-	warmed int    // how many had their words loaded
 	strong bool   // leave weak edges out
+	ahead  lookahead
 }
 
 func (g *Graph) newFlood() *flood {
-	f := &flood{Graph: g, seen: newBitmap[Node](g.arena, g.nodes), queue: mem.Make[Node](g.arena, g.nodes)[:0]}
+	f := &flood{Graph: g, seen: newBitmap[Node](g.arena, g.nodes), queue: mem.Make[Node](g.arena, g.nodes)[:0], ahead: lookahead{graph: g}}
 	f.seen.add(Root)
 	return f
 }
@@ -25,6 +25,7 @@ func (g *Graph) newFlood() *flood {
 func (f *flood) free() {
 	mem.Free(f.arena, f.seen)
 	mem.Free(f.arena, f.queue)
+	f.ahead.free()
 }
 
 func (f *flood) add(n Node) {
@@ -34,23 +35,21 @@ func (f *flood) add(n Node) {
 	}
 }
 
-// step follows the edges of the next node in the queue.
-func (f *flood) step() {
-	if f.done >= f.warmed {
-		f.warmed = min(f.done+8*warmAhead, len(f.queue))
-		f.warm(f.queue[f.done:f.warmed])
-	}
-	at := f.start.at(uint32(f.queue[f.done]))
+// next takes the next node from the queue.
+func (f *flood) next() (Node, record) {
 	f.done++
-	traits := &f.Kinds[f.words[at]&^headerBit]
+	return f.queue[f.done-1], f.ahead.record(f.queue, f.done-1)
+}
+
+// step follows the edges of the next node in the queue, and returns its traits.
+func (f *flood) step() *Traits {
+	_, record := f.next()
+	traits, edges := &f.Kinds[record.kind()], record.edges()
 	if f.strong && traits.WeakFirst {
-		at++
+		edges = edges[1:]
 	}
 	queue, n := f.queue[:cap(f.queue)], len(f.queue)
-	for _, target := range f.words[at+1:] {
-		if target&headerBit != 0 {
-			break
-		}
+	for _, target := range edges {
 		// Whether a target is new is a coin toss, so no branch asks.
 		queue[n] = target
 		n += int(1 - f.seen.bit(target))
@@ -58,14 +57,7 @@ func (f *flood) step() {
 	}
 	f.queue = queue[:n]
 	f.add(traits.Implied)
-}
-
-func (g *Graph) warm(nodes []Node) {
-	var sum Word
-	for _, n := range nodes {
-		sum += g.words[g.start.at(uint32(n))]
-	}
-	keep(sum)
+	return traits
 }
 
 // spread adds nodes and everything they reach.
@@ -164,9 +156,9 @@ func (g *Graph) Walk(from Node, visit func(Node) (enter bool)) {
 	for _, n := range queue {
 		f.add(n)
 	}
-	for f.done = done; f.done < len(f.queue); f.done++ {
-		if n := f.queue[f.done]; visit(n) {
-			for _, target := range g.Edges(n) {
+	for f.done = done; f.done < len(f.queue); {
+		if n, record := f.next(); visit(n) {
+			for _, target := range record.edges() {
 				f.add(target)
 			}
 		}
@@ -193,7 +185,8 @@ func (g *Graph) AdoptOrphans() int {
 	for _, n := range f.queue[reached:] {
 		f.seen.remove(n)
 	}
-	f.queue, f.done, f.warmed = f.queue[:reached], reached, reached
+	f.queue, f.done = f.queue[:reached], reached
+	f.ahead.forget()
 	given := len(g.Roots)
 	g.Roots = append(mem.Make[Node](g.arena, given+len(starts))[:0], g.Roots...)
 	for _, n := range slices.Backward(starts) {

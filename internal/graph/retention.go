@@ -17,10 +17,11 @@ type Group uint32
 // for each Kind, the groups that its nodes are members of.
 func (g *Graph) RetainedByGroup(count int, groupsOf [][]Group) []uint64 {
 	sets := newGroupSets(count, groupsOf)
-	onEveryPath := mem.Make[setID](g.arena, g.nodes)
+	onEveryPath := mem.MakeHot[setID](g.arena, g.nodes)
 	defer mem.Free(g.arena, onEveryPath)
-	work := newWorklist(g)
+	work, ahead := newWorklist(g), lookahead{graph: g}
 	defer work.free()
+	defer ahead.free()
 
 	onEveryPath[Root] = emptySet
 	for _, root := range g.Roots {
@@ -40,20 +41,23 @@ func (g *Graph) RetainedByGroup(count int, groupsOf [][]Group) []uint64 {
 			work.push(target)
 		}
 	}
-	for batch := work.pop(); len(batch) > 0; batch = work.pop() {
-		g.warm(batch)
-		var warmed Word
-		for _, n := range batch {
-			for _, target := range g.Edges(n)[:min(len(g.Edges(n)), warmAhead)] {
-				warmed += Word(onEveryPath[target])
+	for waiting := work.waiting(); len(waiting) > 0; waiting = work.waiting() {
+		ahead.forget()
+		for i := range waiting {
+			record := ahead.record(waiting, i)
+			if (i-ahead.from)%warmedAtOnce == 0 {
+				var warmed Word
+				for soon := i; soon < min(i+warmedAtOnce, ahead.to); soon++ {
+					edges := ahead.record(waiting, soon).edges()
+					for _, target := range edges[:min(len(edges), warmAhead)] {
+						warmed += Word(onEveryPath[target])
+					}
+				}
+				keep(warmed)
 			}
-		}
-		keep(warmed)
-		for _, n := range batch {
-			kind := g.Kind(n)
-			onward := sets.withKind(onEveryPath[n], kind)
-			offer(g.Kinds[kind].Implied, onward)
-			for _, target := range g.Edges(n) {
+			onward := sets.withKind(onEveryPath[work.pop()], record.kind())
+			offer(g.Kinds[record.kind()].Implied, onward)
+			for _, target := range record.edges() {
 				offer(target, onward)
 			}
 		}
@@ -88,7 +92,6 @@ type worklist struct {
 	ring       []Node
 	head, tail int
 	queued     bitmap[Node]
-	batch      [4 * warmAhead]Node
 }
 
 func newWorklist(g *Graph) *worklist {
@@ -107,14 +110,19 @@ func (w *worklist) push(n Node) {
 	}
 }
 
-// pop returns the next few nodes, which are valid until the next pop.
-func (w *worklist) pop() []Node {
-	batch := w.batch[:0]
-	for ; w.head != w.tail && len(batch) < cap(batch); w.head = w.after(w.head) {
-		w.queued.remove(w.ring[w.head])
-		batch = append(batch, w.ring[w.head])
+// waiting returns the nodes that pop will give next, though maybe not all.
+func (w *worklist) waiting() []Node {
+	if w.tail < w.head {
+		return w.ring[w.head:]
 	}
-	return batch
+	return w.ring[w.head:w.tail]
+}
+
+func (w *worklist) pop() Node {
+	n := w.ring[w.head]
+	w.queued.remove(n)
+	w.head = w.after(w.head)
+	return n
 }
 
 func (w *worklist) after(i int) int {

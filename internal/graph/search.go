@@ -2,6 +2,7 @@ package graph
 
 import (
 	"whyoom/internal/mem"
+	"whyoom/internal/parallel"
 )
 
 // A Pos is a reachable node's position in depth-first order. Top, the
@@ -31,6 +32,7 @@ type search struct {
 	roots [2][]Node // the graph's, and the shortcuts
 	owner owner
 	pos   []Pos  // Node -> Pos; Top for a node that is not reached
+	order []Node // Pos -> Node, if the walk has made it
 	cells []cell // by Pos
 	// steps has a 1 for each step down and a 0 for each step back up. It
 	// remembers the parents, which the semi pass overwrites, in two bits a node.
@@ -38,30 +40,42 @@ type search struct {
 }
 
 func (g *Graph) newSearch(shortcuts []Node, owner owner) *search {
-	return &search{
-		Graph: g,
-		roots: [2][]Node{g.Roots, shortcuts},
-		owner: owner,
-		pos:   mem.Make[Pos](g.arena, g.nodes),
-		cells: mem.Make[cell](g.arena, g.nodes),
-		steps: newBitmap[uint32](g.arena, 2*g.nodes),
+	return &search{Graph: g, roots: [2][]Node{g.Roots, shortcuts}, owner: owner, steps: newBitmap[uint32](g.arena, 2*g.nodes)}
+}
+
+// number sets pos and each cell's parent, and returns countIncoming.
+func (s *search) number() (incoming []uint32) {
+	s.pos, s.cells = mem.Make[Pos](s.arena, s.nodes), mem.Make[cell](s.arena, s.nodes)
+	var reached int
+	parallel.Do(func() { reached = s.run() }, func() {
+		incoming = s.countIncoming()
+		mem.Prefault(s.cells)
+		mem.Prefault(s.pos)
+	})
+	s.cells = s.cells[:reached]
+	return incoming
+}
+
+// settled yields the nodes whose dominator is known beforehand, and some of them twice: the roots and the owner's elements.
+func (s *search) settled(yield func(Node) bool) {
+	for _, roots := range s.roots {
+		for _, root := range roots {
+			if !yield(root) {
+				return
+			}
+		}
 	}
+	s.owner.elements.between(0, 64*len(s.owner.elements))(yield)
 }
 
 // run numbers the nodes and returns how many positions that took.
 func (s *search) run() int {
 	groups := s.newGroups()
 	defer mem.Free(s.arena, groups)
-	// Edges into a root cannot change any dominator, so no walk enters one.
+	// No walk enters a root, nor one of the owner's elements except from the owner.
 	groups.see(Root)
-	for _, roots := range s.roots {
-		for _, root := range roots {
-			groups.see(root)
-		}
-	}
-	// Nor does it enter the owner's elements, except from the owner.
-	for element := range s.owner.elements.between(0, 64*len(s.owner.elements)) {
-		groups.see(element)
+	for n := range s.settled {
+		groups.see(n)
 	}
 	last, implied := Top, s.impliedTargets()
 	for _, roots := range s.roots {

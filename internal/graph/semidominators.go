@@ -1,9 +1,6 @@
 package graph
 
-import (
-	"whyoom/internal/mem"
-	"whyoom/internal/parallel"
-)
+import "whyoom/internal/mem"
 
 // This file and immediate.go are the Semi-NCA algorithm of Georgiadis, Tarjan
 // and Werneck, "Finding Dominators in Practice" (2006).
@@ -15,23 +12,20 @@ type semis struct {
 }
 
 // semidominators consumes the counts that noteJoins left. spare is the memory,
-// in bytes, that batches of predecessors may take.
-func (s *search) semidominators(joinCount, edges, spare int) semis {
-	lanes := parallel.Workers()
+// in bytes, that batches of predecessors may take, lanes of them at a time.
+func (s *search) semidominators(joinCount, edges, spare, lanes int) semis {
 	capacity := max(1, min(spare/4/lanes, (edges+joinCount)/lanes+edges/16))
 	batches, joins := s.planBatches(capacity)
 	defer mem.Free(s.arena, joins)
 
 	solver := solver{cells: s.cells, horizon: newHorizon()}
 	solver.bypassed, solver.values = newBitmap[Pos](s.arena, len(s.cells)), mem.Make[Pos](s.arena, joinCount)[:0]
-	forHubs := s.newTargets()
-	defer mem.Free(s.arena, forHubs)
 
 	// A batch takes a lane in its turn and gives it back once used, so the
 	// gatherers stay a bounded distance ahead.
 	free := make(chan lane, lanes)
 	for range lanes {
-		l := lane{mem.Make[Pos](s.arena, capacity), s.newTargets()}
+		l := lane{mem.MakeHot[Pos](s.arena, capacity), s.newTargets()}
 		defer mem.Free(s.arena, l.buffer)
 		defer mem.Free(s.arena, l.targets)
 		free <- l
@@ -48,7 +42,7 @@ func (s *search) semidominators(joinCount, edges, spare int) semis {
 
 	for _, b := range batches {
 		if b.hub {
-			s.solveHub(b, joins, forHubs, &solver)
+			s.solveHub(b, joins, &solver)
 			continue
 		}
 		solver.solveBatch(b, <-b.sources)
@@ -130,7 +124,9 @@ func (s *solver) lower(semi, w Pos, predecessors []Pos) Pos {
 	return semi
 }
 
-func (s *search) solveHub(b *batch, joins bitmap[Pos], wanted targets, solver *solver) {
+func (s *search) solveHub(b *batch, joins bitmap[Pos], solver *solver) {
+	wanted := s.newTargets()
+	defer mem.Free(s.arena, wanted)
 	s.findTargets(wanted, b, joins, func(Pos) {})
 	w, semi := b.from, s.cells[b.from].up
 	var sources []Pos

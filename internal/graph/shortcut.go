@@ -49,11 +49,12 @@ func (g *Graph) glance(roots []Node, isClass map[Node]bool, budget int) (shared 
 			marks[target], shared = mark{to.root, true}, append(shared, target)
 		}
 	}
+	ahead := lookahead{graph: g}
+	defer ahead.free()
 	for i := 0; i < len(queue) && budget > 0; i++ {
-		n, width := queue[i], glanceWidth
-		from := marks[n]
-		follow(from, g.Kinds[g.Kind(n)].Implied)
-		for _, target := range g.Edges(n) {
+		from, record, width := marks[queue[i]], ahead.record(queue, i), glanceWidth
+		follow(from, g.Kinds[record.kind()].Implied)
+		for _, target := range record.edges() {
 			if !isClass[target] {
 				width--
 			}

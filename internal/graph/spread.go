@@ -45,19 +45,18 @@ func (s *Spread) Offer(n Node, note uint64) {
 // Run visits the queued nodes, and those that visit offers. It tells soon of the
 // nodes that are about to be visited, so that the caller can warm its own arrays.
 func (s *Spread) Run(soon func([]Node), visit func(n Node, kind Kind, note uint64, edges []Node)) {
-	for ; s.done < len(s.queue); s.done++ {
-		if s.done >= s.warmed {
-			// Going back to the start is cheaper than touching new memory.
-			if waiting := len(s.queue) - s.done; s.done > waiting+1<<12 {
-				copy(s.notes, s.notes[s.done:len(s.queue)])
-				s.queue, s.done = append(s.queue[:0], s.queue[s.done:]...), 0
-			}
-			s.warmed = min(s.done+8*warmAhead, len(s.queue))
-			s.warm(s.queue[s.done:s.warmed])
-			soon(s.queue[s.done:s.warmed])
+	for s.done < len(s.queue) {
+		// Going back to the start is cheaper than touching new memory.
+		if waiting := len(s.queue) - s.done; s.done >= s.ahead.to && s.done > waiting+1<<12 {
+			copy(s.notes, s.notes[s.done:len(s.queue)])
+			s.queue, s.done = append(s.queue[:0], s.queue[s.done:]...), 0
+			s.ahead.forget()
 		}
-		n := s.queue[s.done]
-		words := s.words[s.start.at(uint32(n)):s.start.at(uint32(n)+1)]
-		visit(n, Kind(words[0]&^headerBit), s.notes[s.done], words[1:])
+		at := s.done
+		n, record := s.next()
+		if (at-s.ahead.from)%warmedAtOnce == 0 {
+			soon(s.queue[at:min(at+warmedAtOnce, s.ahead.to)])
+		}
+		visit(n, record.kind(), s.notes[at], record.edges())
 	}
 }

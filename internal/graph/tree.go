@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"whyoom/internal/mem"
-	"whyoom/internal/parallel"
 )
 
 // A Tree is the dominator tree of the nodes that the roots reach. A node
@@ -24,91 +23,6 @@ const (
 	overflowed = math.MaxUint32
 	rareKind   = math.MaxUint16
 )
-
-// effort is how much time and memory the computation spends on being fast. It never changes the result.
-type effort struct {
-	glanceEdges             int // see shortcuts
-	ownerEdges, aroundOwner int // see findOwner
-	batchBytes              func(joins int) int
-}
-
-// Dominators computes the tree.
-func (g *Graph) Dominators() *Tree {
-	return g.dominators(effort{
-		glanceEdges: len(g.words) / 400,
-		ownerEdges:  g.nodes / 64,
-		aroundOwner: g.nodes / 8,
-		// What the other arrays leave of 24 bytes a node, and a share of the allowance for everything else.
-		batchBytes: func(joins int) int { return 4*g.nodes - 4*joins + 28<<20 },
-	})
-}
-
-func (g *Graph) dominators(effort effort) *Tree {
-	s := g.newSearch(g.shortcuts(effort.glanceEdges), g.findOwner(effort.ownerEdges, effort.aroundOwner))
-	var reached int
-	var incoming []uint32
-	parallel.Do(func() { reached = s.run() }, func() {
-		incoming = s.countIncoming()
-		mem.Prefault(g.arena, s.cells)
-		mem.Prefault(g.arena, s.pos)
-	})
-	s.cells = s.cells[:reached]
-	joins, edges := s.noteJoins(incoming)
-	mem.Free(g.arena, incoming)
-	s.owner.free(g.arena)
-
-	found := s.semidominators(joins, edges, effort.batchBytes(joins))
-	s.restoreParents()
-	s.immediateDominators(found)
-	mem.Free(g.arena, s.steps)
-	mem.Free(g.arena, found.bypassed)
-	mem.Free(g.arena, found.values)
-
-	t := s.tree()
-	mem.Free(g.arena, s.pos)
-	t.weigh()
-	t.sumRetained()
-	return t
-}
-
-// tree returns the tree with each node's kind in place of its retained size.
-func (s *search) tree() *Tree {
-	t := &Tree{graph: s.Graph, nodes: mem.Make[Node](s.arena, len(s.cells)), cells: s.cells, huge: map[Pos]uint64{}}
-	parallel.Ranges(s.nodes, func(_, from, to int) {
-		for n := Node(from); n < Node(to); n++ {
-			if p := s.pos[n]; p != Top {
-				t.nodes[p] = n
-				t.cells[p].aux = uint32(s.Kind(n))
-			}
-		}
-	})
-	return t
-}
-
-// weigh moves the kinds to their own array, and leaves each node's own size.
-func (t *Tree) weigh() {
-	t.kinds = mem.Make[uint16](t.graph.arena, len(t.cells))
-	parallel.Ranges(len(t.cells), func(_, from, to int) {
-		for p := from; p < to; p++ {
-			kind := t.cells[p].aux
-			t.kinds[p] = uint16(min(kind, rareKind))
-			t.cells[p].aux = uint32(min(t.graph.Kinds[kind].Size/sizeUnit, overflowed))
-		}
-	})
-}
-
-func (t *Tree) sumRetained() {
-	cells := t.cells
-	for p := Pos(len(cells) - 1); p > Top; p-- {
-		c := cells[p]
-		if sum := uint64(cells[c.up].aux) + uint64(c.aux); sum < overflowed {
-			cells[c.up].aux = uint32(sum)
-		} else {
-			t.huge[c.up] = t.Retained(c.up) + t.Retained(p)
-			cells[c.up].aux = overflowed
-		}
-	}
-}
 
 // Free releases the tree's memory.
 func (t *Tree) Free() {

@@ -47,7 +47,7 @@ func (g *Graph) Ways() *Ways {
 	spread := func() {
 		for f.done < len(f.queue) {
 			finder, first := f.done, len(f.queue)
-			if f.step(); f.strong && g.Kinds[g.Kind(f.queue[finder])].WeakFirst {
+			if f.step().WeakFirst && f.strong {
 				weakHolders = append(weakHolders, finder)
 			}
 			note(finder, first)

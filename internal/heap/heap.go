@@ -82,14 +82,12 @@ func (h *Heap) load() error {
 	defer runArena.Close()
 	defer indexArena.Close()
 
-	runArena.Expect(uint64(segmentBytes(h.dump.Segments)) / 3) // where no two objects share a run
+	runArena.Expect(int(segmentBytes(h.dump.Segments)) / 3) // where no two objects share a run
 	found, err := scan(h.dump, &runArena, h.progress)
 	if err != nil {
 		return err
 	}
-	peak := 24*uint64(found.objects) + 4*uint64(found.references)
-	h.arena.Expect(peak)
-	indexArena.Expect(peak)
+	h.arena.Expect(24*found.objects + 4*found.references)
 	h.blocks, h.bootLoader = found.blocks, Object(found.objects+1)
 	h.Damage = mergeDamage(h.dump.Damage, found.damage)
 	if found.objects == 0 && len(found.classes) == 0 {

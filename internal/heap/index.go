@@ -121,7 +121,7 @@ func newIndex(arena *mem.Arena, blocks []*block, classes []*Class) *index {
 		})
 	}
 
-	x.table = mem.Make[entry](arena, homeless+homeless/3+min(homeless, 1<<18)+64)
+	x.table = mem.MakeHot[entry](arena, homeless+homeless/3+min(homeless, 1<<18)+64)
 	for _, class := range classes {
 		x.insert([]entry{{pack(class.id), class.Object}})
 	}
@@ -158,7 +158,7 @@ func (x *index) findDenseRegions(arena *mem.Arena, blocks []*block) {
 	for _, b := range blocks {
 		low, high = min(low, b.low), max(high, b.high)
 	}
-	x.regions = mem.Make[region](arena, min(maxRegions, 2<<bits.Len64((high-low)>>regionShift)))
+	x.regions = mem.MakeHot[region](arena, min(maxRegions, 2<<bits.Len64((high-low)>>regionShift)))
 	for _, b := range blocks {
 		for _, r := range b.runs {
 			region, number := x.region(r.address.id())
@@ -179,7 +179,7 @@ func (x *index) findDenseRegions(arena *mem.Arena, blocks []*block) {
 			x.regions[i].number = 0
 		}
 	}
-	x.windows = mem.Make[window](arena, int(dense)*windowsPerRegion)
+	x.windows = mem.MakeHot[window](arena, int(dense)*windowsPerRegion)
 }
 
 func (x *index) region(address hprof.ID) (r *region, number uint64) {

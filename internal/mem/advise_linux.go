@@ -14,7 +14,7 @@ func preferHugePages(block []byte) { _ = unix.Madvise(block, unix.MADV_HUGEPAGE)
 
 func prefault(block []byte) { _ = unix.Madvise(block, unix.MADV_POPULATE_WRITE) }
 
-// letGo takes a file's pages out of the process. Their content stays.
+// letGo takes pages out of the process. Their content stays only if they are a file's.
 func letGo(block []byte) { _ = unix.Madvise(block, unix.MADV_DONTNEED) }
 
 type residentMeter struct{ statm *os.File }
@@ -24,12 +24,13 @@ func newResidentMeter() residentMeter {
 	return residentMeter{statm}
 }
 
-func (m residentMeter) read() uint64 {
+// read returns the resident bytes that are the process's own, and those that are pages of files.
+func (m residentMeter) read() (own, ofFiles int) {
 	var text [64]byte
-	var size, resident uint64
+	var size, resident, shared int
 	n, _ := m.statm.ReadAt(text[:], 0)
-	_, _ = fmt.Sscan(string(text[:n]), &size, &resident)
-	return resident * uint64(os.Getpagesize())
+	_, _ = fmt.Sscan(string(text[:n]), &size, &resident, &shared)
+	return (resident - shared) * os.Getpagesize(), shared * os.Getpagesize()
 }
 
 func (m residentMeter) close() { m.statm.Close() }

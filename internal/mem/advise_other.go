@@ -12,6 +12,6 @@ func letGo([]byte) {}
 
 type residentMeter struct{}
 
-func newResidentMeter() residentMeter { return residentMeter{} }
-func (residentMeter) read() uint64    { return 0 }
-func (residentMeter) close()          {}
+func newResidentMeter() residentMeter          { return residentMeter{} }
+func (residentMeter) read() (own, ofFiles int) { return 0, 0 }
+func (residentMeter) close()                   {}

@@ -2,7 +2,7 @@
 //
 // Go's collector returns memory late, so arrays of successive passes would
 // pile up. These go back to the system the moment they are freed, and cost
-// nothing until they are touched.
+// nothing until they are touched. Past the process's limit they are in files.
 package mem
 
 import (
@@ -18,8 +18,14 @@ const mappedFrom = 1 << 20
 // safe for concurrent use.
 type Arena struct {
 	mu     sync.Mutex
-	mapped map[unsafe.Pointer][]byte
-	spills bool
+	blocks map[unsafe.Pointer]block
+	short  bool // it counts in shortArenas
+}
+
+// A block is the mapping behind an array.
+type block struct {
+	bytes  []byte
+	inFile bool
 }
 
 // Exhausted is the value Make panics with when the system refuses memory or disk space.
@@ -37,52 +43,81 @@ func OnExhausted(handle func(Exhausted)) {
 }
 
 // Make returns n zeroed elements. T must hold no pointers, and the slice must
-// not be used after Free or Close.
+// not be used after Free or Close. When memory is Short, a large array is in
+// a file, which suits one that is used from end to end.
 func Make[T any](a *Arena, n int) []T {
-	size := n * int(unsafe.Sizeof(*new(T)))
+	size := sizeOf[T](n)
+	return newArray[T](a, n, size >= spilledFrom && (Short() || !withinLimit(size)))
+}
+
+// MakeHot is Make for an array that is used at random. It is in memory as long as there is Room.
+func MakeHot[T any](a *Arena, n int) []T {
+	size := sizeOf[T](n)
+	return newArray[T](a, n, size >= spilledFrom && size > Room())
+}
+
+func newArray[T any](a *Arena, n int, inFile bool) []T {
+	size := sizeOf[T](n)
 	if size < mappedFrom {
 		return make([]T, n)
 	}
-	block, err := a.newBlock(size)
+	newBlock := inMemoryBlock
+	if inFile {
+		newBlock = temporaryBlock
+	}
+	b, err := newBlock(size)
 	if err != nil {
 		panic(Exhausted{err})
 	}
-	return unsafe.Slice((*T)(a.own(block)), n)
+	return unsafe.Slice((*T)(a.own(b)), n)
 }
 
-func (a *Arena) newBlock(size int) ([]byte, error) {
-	if size >= spilledFrom && a.Spills() {
-		return spill(size)
-	}
-	block, err := reserve(size)
+func inMemoryBlock(size int) (block, error) {
+	bytes, err := reserve(size)
 	if err != nil {
-		return nil, fmt.Errorf("the system refused %d MiB more memory: %w; with --max-memory, whyoom works in files past a limit", size>>20, err)
+		return block{}, fmt.Errorf("the system refused %d MiB more memory: %w; with --max-memory, whyoom works in files past a limit", size>>20, err)
 	}
-	preferHugePages(block)
-	inMemory.Add(uint64(size))
-	return block, nil
+	preferHugePages(bytes)
+	inMemory.Add(int64(size))
+	return block{bytes: bytes}, nil
 }
 
-func (a *Arena) own(block []byte) unsafe.Pointer {
-	start := startOf(block)
+func (b block) release() {
+	if b.inFile {
+		unwatch(b.bytes)
+		unmapFile(b.bytes)
+	} else {
+		inMemory.Add(-int64(len(b.bytes)))
+		release(b.bytes)
+	}
+}
+
+func (a *Arena) own(b block) unsafe.Pointer {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.mapped == nil {
-		a.mapped = map[unsafe.Pointer][]byte{}
+	if a.blocks == nil {
+		a.blocks = map[unsafe.Pointer]block{}
 	}
-	a.mapped[start] = block
-	return start
+	a.blocks[startOf(b.bytes)] = b
+	return startOf(b.bytes)
 }
 
-// Free releases an array that Make returned.
-func Free[T any](a *Arena, array []T) {
-	start := startOf(array)
+// blockAt returns false for an array on Go's heap.
+func (a *Arena) blockAt(start unsafe.Pointer) (block, bool) {
 	a.mu.Lock()
-	block, ok := a.mapped[start]
-	delete(a.mapped, start)
+	defer a.mu.Unlock()
+	b, ok := a.blocks[start]
+	return b, ok
+}
+
+// Free releases an array that came from the arena.
+func Free[T any](a *Arena, array []T) {
+	a.mu.Lock()
+	b, ok := a.blocks[startOf(array)]
+	delete(a.blocks, startOf(array))
 	a.mu.Unlock()
 	if ok {
-		releaseAny(block)
+		b.release()
 	}
 }
 
@@ -90,23 +125,26 @@ func Free[T any](a *Arena, array []T) {
 func (a *Arena) Close() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	for _, block := range a.mapped {
-		releaseAny(block)
+	for _, b := range a.blocks {
+		b.release()
 	}
-	a.mapped = nil
+	a.blocks = nil
+	a.setShort(false)
 }
 
 // Prefault asks the system for an array's memory now, so that an idle core
 // can pay for page faults that would stall a busy one. It changes no element,
 // and starts at the end, to meet a core that fills the array from the front.
-func Prefault[T any](a *Arena, array []T) {
+func Prefault[T any](array []T) {
 	const piece = 4 << 20
-	if a.Spills() {
-		return
+	bytes := bytesOf(array)
+	for start := len(bytes) / piece * piece; start > 0; start -= piece {
+		prefault(bytes[start:min(start+piece, len(bytes))])
 	}
-	size := len(array) * int(unsafe.Sizeof(*new(T)))
-	block := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(array))), size)
-	for start := size / piece * piece; start > 0; start -= piece {
-		prefault(block[start:min(start+piece, size)])
-	}
+}
+
+func sizeOf[T any](n int) int                 { return n * int(unsafe.Sizeof(*new(T))) }
+func startOf[T any](array []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(array)) }
+func bytesOf[T any](array []T) []byte {
+	return unsafe.Slice((*byte)(startOf(array)), sizeOf[T](len(array)))
 }

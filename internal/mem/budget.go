@@ -1,52 +1,79 @@
 package mem
 
 import (
+	"math"
+	"runtime/debug"
+	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 )
 
 // The limit is the process's, as its memory is.
-var askedLimit atomic.Uint64
+var (
+	askedLimit  atomic.Int64
+	inMemory    atomic.Int64 // the bytes of all blocks that are not in files
+	shortArenas atomic.Int32 // open ones that expect more than the limit allows
+	freeAtStart = sync.OnceValue(available)
+)
 
 // SetLimit says how much memory the process may take. Without it, that is most of what is free.
-func SetLimit(bytes uint64) { askedLimit.Store(bytes) }
+func SetLimit(bytes uint64) { askedLimit.Store(int64(min(bytes, math.MaxInt64))) }
 
-var freeAtStart = sync.OnceValue(available)
-
-// limit returns 0 for none. It is strict where the system would allow more, so that the process has to keep to it by itself.
-func limit() (bytes uint64, strict bool) {
-	asked, free := askedLimit.Load(), freeAtStart()
-	if asked == 0 {
-		return free / 10 * 8, false
+// limit is strict where the system would allow more, so that the process has to keep to it by itself.
+func limit() (bytes int, strict bool) {
+	asked, free := int(askedLimit.Load()), int(freeAtStart())
+	switch safe := free / 10 * 9; {
+	case asked > 0:
+		return asked, free == 0 || asked < safe
+	case free > 0:
+		return safe, false
 	}
-	return asked, free == 0 || asked < free/10*9
+	return math.MaxInt, false
 }
 
 const (
 	// The program, its buffers and a dump's classes take about this much beside the arrays.
 	besideArrays = 48 << 20
-	// Smaller arrays are mostly bitmaps, which are in use all the time.
+	// The program's code, and the pages of the files that a pass is going through.
+	forFiles = 24 << 20
+	// Smaller arrays are not worth a file.
 	spilledFrom = 8 << 20
 )
 
-// Expect says how much the arena's arrays will take at their peak, together with any others. If that
-// is too much, all its large ones are made in temporary files, so that the system keeps what is in use.
-func (a *Arena) Expect(bytes uint64) {
-	if bytes < spilledFrom {
-		return
-	}
+func withinLimit(more int) bool {
 	allowed, _ := limit()
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.spills = allowed > 0 && bytes+besideArrays+inMemory.Load() > allowed
+	return more+besideArrays+int(inMemory.Load()) <= allowed
 }
 
-// inMemory counts the bytes of all blocks that are not in files, such as those of another heap that is still open.
-var inMemory atomic.Uint64
-
-// Spills reports whether the arena's large arrays are in files.
-func (a *Arena) Spills() bool {
+// Expect says how much the arena's arrays will take at their peak, together with
+// any others. If that is too much, memory is Short until the arena is closed.
+func (a *Arena) Expect(bytes int) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return a.spills
+	a.setShort(bytes >= spilledFrom && !withinLimit(bytes))
+}
+
+func (a *Arena) setShort(short bool) {
+	if short && !a.short {
+		shortArenas.Add(1)
+	} else if a.short && !short {
+		shortArenas.Add(-1)
+	}
+	a.short = short
+}
+
+// Short reports whether memory is kept for the arrays that cannot do without.
+func Short() bool { return shortArenas.Load() > 0 }
+
+// Room returns how many more bytes MakeHot would take from memory.
+func Room() int {
+	allowed, _ := limit()
+	room := allowed - forFiles - int(inMemory.Load())
+	if !Short() {
+		return room
+	}
+	debug.FreeOSMemory()
+	heap := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(heap)
+	return room - int(heap[0].Value.Uint64()-heap[1].Value.Uint64())
 }

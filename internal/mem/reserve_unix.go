@@ -16,8 +16,12 @@ func reserve(size int) ([]byte, error) {
 func release(block []byte) { _ = unix.Munmap(block) }
 
 // mapFile outlives the file's descriptor.
-func mapFile(file *os.File, size int) ([]byte, error) {
-	return unix.Mmap(int(file.Fd()), 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+func mapFile(file *os.File, size int, writable bool) ([]byte, error) {
+	access := unix.PROT_READ
+	if writable {
+		access |= unix.PROT_WRITE
+	}
+	return unix.Mmap(int(file.Fd()), 0, size, access, unix.MAP_SHARED)
 }
 
 func unmapFile(block []byte) { release(block) }

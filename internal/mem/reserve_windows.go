@@ -21,13 +21,17 @@ func release(block []byte) {
 }
 
 // mapFile outlives the file's handle.
-func mapFile(file *os.File, size int) ([]byte, error) {
-	mapping, err := windows.CreateFileMapping(windows.Handle(file.Fd()), nil, windows.PAGE_READWRITE, 0, 0, nil)
+func mapFile(file *os.File, size int, writable bool) ([]byte, error) {
+	var pages, access uint32 = windows.PAGE_READONLY, windows.FILE_MAP_READ
+	if writable {
+		pages, access = windows.PAGE_READWRITE, windows.FILE_MAP_WRITE
+	}
+	mapping, err := windows.CreateFileMapping(windows.Handle(file.Fd()), nil, pages, 0, 0, nil)
 	if err != nil {
 		return nil, err
 	}
 	defer windows.CloseHandle(mapping)
-	address, err := windows.MapViewOfFile(mapping, windows.FILE_MAP_WRITE, 0, 0, uintptr(size))
+	address, err := windows.MapViewOfFile(mapping, access, 0, 0, uintptr(size))
 	if err != nil {
 		return nil, err
 	}
