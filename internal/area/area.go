@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // An ID is an area's name, as commands and JSON reports give it.
@@ -99,16 +100,19 @@ func (r JDKs) String() string {
 	return fmt.Sprint("JDK ", r.From, " to ", r.To)
 }
 
-// All returns the areas, each after the one that it is within.
-func All() []Area {
+var catalogue = sync.OnceValue(func() []Area {
 	return slices.Concat(processAreas, threadAreas, heapAreas, methodAreas, offHeapAreas)
-}
+})
+
+// All returns the areas, each after the one that it is within.
+func All() []Area { return slices.Clone(catalogue()) }
 
 // Get returns the area with that ID, or the zero Area.
 func Get(id ID) Area {
-	for _, area := range All() {
-		if area.ID == id {
-			return area
+	areas := catalogue()
+	for i := range areas {
+		if areas[i].ID == id {
+			return areas[i]
 		}
 	}
 	return Area{}
@@ -116,19 +120,21 @@ func Get(id ID) Area {
 
 // Find returns the area with that ID, name, alias or flag, however it is spaced and capitalised.
 func Find(name string) (Area, bool) {
+	filler := strings.NewReplacer("-xx:", "", "-", "", "+", "", "_", "", " ", "")
 	plain := func(s string) string {
 		s, _, _ = strings.Cut(strings.ToLower(s), "=")
 		if len(s) > len("-xmx") && strings.HasPrefix(s, "-x") && !strings.HasPrefix(s, "-xx") {
 			s = s[:len("-xmx")]
 		}
-		return strings.NewReplacer("-xx:", "", "-", "", "+", "", "_", "", " ", "").Replace(s)
+		return filler.Replace(s)
 	}
-	for _, area := range All() {
+	wanted := plain(name)
+	for _, area := range catalogue() {
 		names := append([]string{string(area.ID), area.Name}, area.Aliases...)
 		for _, flag := range area.Flags {
 			names = append(names, flag.Name)
 		}
-		if slices.ContainsFunc(names, func(known string) bool { return plain(known) == plain(name) }) {
+		if slices.ContainsFunc(names, func(known string) bool { return plain(known) == wanted }) {
 			return area, true
 		}
 	}

@@ -15,20 +15,21 @@ import (
 
 func newExplain(streams Streams) *cobra.Command {
 	command := &cobra.Command{
-		Use:   "explain [AREA|MESSAGE]",
+		Use:   "explain [AREA|MESSAGE|-- JVM_FLAG]",
 		Short: "The map of the memory areas, one area, or what an error means",
 		Long: "With no argument, draws the map of a JVM's memory areas. With an area, a flag or a pasted\n" +
 			"error line (- for standard input), gives that area's entry and the scenario that shows it.",
 		Example: "  whyoom explain\n  whyoom explain metaspace --jdk 17\n  whyoom explain 'java.lang.OutOfMemoryError: Map failed'\n  whyoom explain -- -Xss",
 	}
 	out := newOutput(command, streams)
-	major := command.Flags().Uint("jdk", 0, "show only what applies to JDK `N`")
+	var major int
+	command.Flags().Func("jdk", "show only what applies to JDK `N`", jdkInto(&major))
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		if err := out.prepare(); err != nil {
 			return err
 		}
 		if len(args) == 0 {
-			return out.write(report.AreaMap(int(*major)))
+			return out.write(report.AreaMap(major))
 		}
 		question := strings.Join(args, " ")
 		if question == intake.StandardInput {
@@ -39,10 +40,10 @@ func newExplain(streams Streams) *cobra.Command {
 			question = strings.TrimSpace(string(pasted))
 		}
 		if entry, ok := area.Find(question); ok {
-			return out.write(report.Area(entry, nil, int(*major)))
+			return out.write(report.Area(entry, nil, major))
 		}
 		if message, ok := area.MatchPasted(question); ok {
-			return out.write(report.Area(area.Get(message.Area), &message, int(*major)))
+			return out.write(report.Area(area.Get(message.Area), &message, major))
 		}
 		var names []string
 		for _, a := range area.All() {

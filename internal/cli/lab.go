@@ -1,17 +1,15 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"whyoom/internal/jdk"
 	"whyoom/internal/lab"
+	"whyoom/internal/model/sizing"
 	"whyoom/internal/report"
 )
 
@@ -32,28 +30,27 @@ func newLabList(streams Streams) *cobra.Command {
 }
 
 func newLabShow(streams Streams) *cobra.Command {
-	const latest = 25
 	command := &cobra.Command{
 		Use: "show NAME", Short: "Print a scenario's program, its flags and how to run it by hand",
 		Args: takes(1, 1), ValidArgs: scenarioNames(),
 	}
 	out := newOutput(command, streams)
 	home := command.Flags().String("java-home", "", "give the flags for the JDK in `DIR` (default JAVA_HOME, then the PATH)")
-	major := command.Flags().Uint("jdk", 0, "give the flags for JDK `N`")
+	var major int
+	command.Flags().Func("jdk", "give the flags for JDK `N`, whether or not it is installed", jdkInto(&major))
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		scenario, err := findScenario(args[0])
-		if err = errors.Join(err, out.prepare()); err != nil {
+		if err = cmp.Or(err, out.prepare()); err != nil {
 			return err
 		}
-		if *major == 0 {
+		if major == 0 {
 			kit, err := jdk.Find(*home)
-			if *major = uint(kit.Major); err != nil && *home != "" {
+			if err != nil && *home != "" {
 				return workError{err}
-			} else if err != nil {
-				*major = latest
 			}
+			major = cmp.Or(kit.Major, sizing.NewestJDK)
 		}
-		return out.write(report.Recipe(scenario.For(int(*major), nil)))
+		return out.write(report.Recipe(scenario.For(major, nil)))
 	}
 	return command
 }
@@ -71,143 +68,4 @@ func findScenario(name string) (lab.Scenario, error) {
 		return scenario, fmt.Errorf("no scenario %q; there are %s", name, strings.Join(scenarioNames(), ", "))
 	}
 	return scenario, nil
-}
-
-// A labSession runs scenarios for one command.
-type labSession struct {
-	Streams
-	guard  *jdk.Guard
-	flags  []string // the user's, for the JVM
-	tomcat string
-}
-
-func newLabRun(streams Streams) *cobra.Command {
-	command := &cobra.Command{
-		Use: "run NAME|--all [-- JVM_FLAGS]", Short: "Run a scenario, and diagnose what it leaves",
-		Long: "Compiles and runs a scenario on your JDK, shows the area filling and the JVM's own error, and\n" +
-			"diagnoses the files that it left. Whatever the flags, it takes at most\n" + report.Limits(lab.Limits) + ".",
-		Example:   "  whyoom lab run heap-fill\n  whyoom lab run stack-recursion -- -Xss1m\n  whyoom lab run --all --java-home /jdk17 --java-home /jdk25",
-		ValidArgs: scenarioNames(),
-	}
-	out := newOutput(command, streams)
-	homes := command.Flags().StringArray("java-home", nil, "use the JDK in `DIR` (default JAVA_HOME, then the PATH); repeat it for a table")
-	keep := command.Flags().String("out", "", "keep the log, GC log, dump and crash file in `DIR`")
-	tomcat := command.Flags().String("tomcat-home", "", "run the Tomcat cases on the Tomcat 10 or later in `DIR` (default CATALINA_HOME)")
-	all := command.Flags().Bool("all", false, "run every scenario, and print a table")
-	command.Args = cobra.ArbitraryArgs
-	command.RunE = func(_ *cobra.Command, args []string) error {
-		names, flags := splitAtDash(command, args)
-		if *all == (len(names) > 0) || len(names) > 1 {
-			return usage(command)
-		}
-		scenarios := lab.All()
-		if !*all {
-			scenario, err := findScenario(names[0])
-			if scenarios = []lab.Scenario{scenario}; err != nil {
-				return err
-			}
-		}
-		if err := errors.Join(checkJVMFlags(flags), out.prepare()); err != nil {
-			return err
-		}
-		result, err := runLab(labSession{Streams: streams, flags: flags, tomcat: *tomcat}, scenarios, *homes, *keep)
-		if err != nil {
-			return workError{err}
-		}
-		return out.write(result)
-	}
-	return command
-}
-
-func checkJVMFlags(flags []string) error {
-	if len(flags) > 0 && !strings.HasPrefix(flags[0], "-") && !strings.HasPrefix(flags[0], "@") {
-		return fmt.Errorf("%q is not a JVM flag", flags[0])
-	}
-	return nil
-}
-
-func runLab(session labSession, scenarios []lab.Scenario, homes []string, keep string) (_ report.Report, err error) {
-	kits := make([]jdk.JDK, max(1, len(homes)))
-	for i := range kits {
-		if kits[i], err = jdk.Find(append(homes, "")[i]); err != nil {
-			return report.Report{}, err
-		}
-	}
-	if session.guard, err = jdk.NewGuard(); err != nil {
-		return report.Report{}, err
-	}
-	defer session.guard.Close()
-
-	if len(scenarios) == 1 && len(kits) == 1 {
-		trial, err := session.run(scenarios[0], kits[0], keep)
-		trial.Options = session.options(homes)
-		return report.OneTrial(trial), err
-	}
-	var trials []report.Trial
-	for _, scenario := range scenarios {
-		for _, kit := range kits {
-			folder := ""
-			if keep != "" {
-				folder = filepath.Join(keep, kit.Version, scenario.Name)
-			}
-			trial, err := session.run(scenario, kit, folder)
-			if err != nil {
-				return report.Report{}, fmt.Errorf("%s on JDK %s: %w", scenario.Name, kit.Version, err)
-			}
-			trials = append(trials, trial)
-		}
-	}
-	return report.Trials(trials, len(kits)), nil
-}
-
-func (s labSession) options(homes []string) (args []string) {
-	for _, home := range homes {
-		args = append(args, "--java-home", home)
-	}
-	if s.tomcat != "" {
-		args = append(args, "--tomcat-home", s.tomcat)
-	}
-	if len(s.flags) > 0 {
-		args = slices.Concat(args, []string{"--"}, s.flags)
-	}
-	return args
-}
-
-// run runs one scenario, and keeps its evidence in a folder unless that is "".
-func (s labSession) run(scenario lab.Scenario, kit jdk.JDK, keep string) (trial report.Trial, err error) {
-	folder, err := evidenceFolder(keep, s.guard.Scratch)
-	if err != nil {
-		return trial, err
-	}
-	if keep == "" {
-		defer os.RemoveAll(folder)
-	}
-	trial = report.Trial{Recipe: scenario.For(kit.Major, s.flags).WithTomcat(s.tomcat), Folder: keep}
-	progress := startProgress(s.Err)
-	progress.update(fmt.Sprintf("Running %s on JDK %d", scenario.Name, kit.Major), 0, 0)
-	trial.Result, err = trial.Recipe.Run(s.guard, kit, folder)
-	progress.stop()
-	if err != nil || trial.Outcome == lab.Unsupported {
-		return trial, err
-	}
-	// The diagnosis gets the folder and nothing else, as it would from any incident.
-	trial.Diagnosis, err = (&inputReader{Streams: s.Streams}).diagnose(folder)
-	trial.Verdict = &trial.Diagnosis.Verdict
-	return trial, err
-}
-
-// evidenceFolder returns the folder that the user asked for or, if that is "", a new one in parent.
-// It must be empty, since the JVM overwrites some files and the diagnosis reads them all.
-func evidenceFolder(asked, parent string) (string, error) {
-	if asked == "" {
-		return os.MkdirTemp(parent, "whyoom-evidence-")
-	}
-	if err := os.MkdirAll(asked, 0o777); err != nil {
-		return "", err
-	}
-	entries, err := os.ReadDir(asked)
-	if len(entries) > 0 {
-		return "", fmt.Errorf("--out %s: the folder is not empty; name a new one, so that nothing is overwritten", asked)
-	}
-	return asked, err
 }

@@ -5,18 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/shirou/gopsutil/v4/mem"
 	"github.com/spf13/cobra"
 
-	"whyoom/internal/model/manifest"
 	"whyoom/internal/model/plan"
 	"whyoom/internal/model/sizing"
 	"whyoom/internal/report"
@@ -41,18 +37,18 @@ func newPlan(streams Streams) *cobra.Command {
 	out, p := newOutput(command, streams), &planner{inputReader: newInputReader(command, streams).withEncoding(command)}
 	p.addFlags(command)
 	exitCode := command.Flags().Bool("exit-code", false, "exit with status 3 if a JVM would not start, or would fail before its heap is full")
-	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		if strings.Contains(err.Error(), "unknown shorthand flag: 'X'") {
-			return errors.New("put the JVM's flags after --, as in: whyoom plan --memory 2Gi -- -Xmx1g")
-		}
-		return err
-	})
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		paths, flags := splitAtDash(command, args)
-		if err := out.prepare(paths...); err != nil {
+		if p.container != "" && len(paths) == 0 {
+			return errors.New("--container chooses within a manifest, and none is given")
+		}
+		if err := cmp.Or(p.given.Load.Check(), out.prepare(paths...)); err != nil {
 			return err
 		}
-		plans, err := p.plans(paths, javaArguments(flags))
+		if len(flags) == 1 { // a whole command may be quoted as one argument
+			flags = sizing.Fields(flags[0])
+		}
+		plans, err := p.plans(paths, withoutLauncher(flags))
 		if err != nil {
 			return err
 		}
@@ -66,31 +62,12 @@ func newPlan(streams Streams) *cobra.Command {
 
 func (p *planner) addFlags(command *cobra.Command) {
 	flags := command.Flags()
-	size := func(name, usage string, into *uint64) {
-		flags.Func(name, usage, func(text string) (err error) {
-			if *into, err = parseSize("--"+name, text); err != nil {
-				return errors.New("write a size such as 512m or 2Gi")
-			}
-			return nil
-		})
-	}
-	flags.Func("jdk", fmt.Sprintf("the JDK's `VERSION`, %d to %d", sizing.OldestJDK, sizing.NewestJDK), func(text string) error {
-		major, _, _ := strings.Cut(strings.TrimPrefix(text, "1."), ".")
-		if p.given.JDK, _ = strconv.Atoi(major); p.given.JDK < sizing.OldestJDK || p.given.JDK > sizing.NewestJDK {
-			return fmt.Errorf("write a version from %d to %d", sizing.OldestJDK, sizing.NewestJDK)
-		}
-		return nil
-	})
-	flags.Func("cpus", "the container's CPUs, as a `NUMBER` such as 2, 1.5 or 500m", func(text string) error {
-		cpus, ok := manifest.Quantity(text)
-		if p.given.CPUs = int(math.Ceil(cpus)); !ok || cpus == 0 {
-			return errors.New("write a number such as 2, 1.5 or 500m")
-		}
-		return nil
-	})
-	size("memory", "the container's limit or the machine's memory, as a `SIZE` such as 512m or 2Gi", &p.given.Memory)
-	size("host-memory", "the `SIZE` of the host's memory, for a JVM that does not see its container", &p.given.HostMemory)
-	size("direct", "the `SIZE` of the direct buffers that the application needs", &p.given.Load.Direct)
+	flags.Func("jdk", fmt.Sprintf("plan for JDK `N`, %d to %d (default the files', or %d)", sizing.OldestJDK, sizing.NewestJDK, plan.UsualJDK),
+		modelledJDKInto(&p.given.JDK))
+	flags.Func("cpus", "the container's CPUs, as a `NUMBER` such as 2, 1.5 or 500m", cpusInto(&p.given.CPUs))
+	flags.Func("memory", "the container's limit, as a `SIZE` such as 512m or 2Gi (default the files', or this machine's)", sizeInto(&p.given.Memory, 1<<20))
+	flags.Func("host-memory", "the `SIZE` of the host's memory, for a JVM that does not see its container", sizeInto(&p.given.HostMemory, 1<<20))
+	flags.Func("direct", "the `SIZE` of the direct buffers that the application needs", sizeInto(&p.given.Load.Direct, 1<<10))
 	flags.IntVar(&p.given.Load.Classes, "classes", 0, "the `NUMBER` of classes that the application loads")
 	flags.IntVar(&p.given.Load.Threads, "threads", 0, "the `NUMBER` of threads that the application runs")
 	flags.StringVar(&p.container, "container", "", "plan only for the container or workload of this `NAME` in a manifest")
@@ -102,17 +79,6 @@ func (p *planner) addFlags(command *cobra.Command) {
 		}
 		return nil
 	})
-}
-
-// javaArguments takes a whole command as well as flags, and flags that were quoted as one argument.
-func javaArguments(args []string) []string {
-	if len(args) == 1 {
-		args = sizing.Fields(args[0])
-	}
-	if len(args) > 0 && strings.TrimSuffix(filepath.Base(args[0]), ".exe") == "java" {
-		return args[1:]
-	}
-	return args
 }
 
 func (p *planner) plans(paths, flags []string) (plans []plan.Plan, err error) {
@@ -127,7 +93,8 @@ func (p *planner) plans(paths, flags []string) (plans []plan.Plan, err error) {
 		return nil, err
 	}
 	for _, request := range requests {
-		made, err := p.make(p.overlay(request).Completed())
+		request = p.overlay(request).Completed()
+		made, err := withOptionsFiles(p.inputReader, &request.Files, func() (plan.Plan, error) { return plan.Make(request) })
 		if err != nil {
 			return nil, workError{err}
 		}
@@ -166,19 +133,4 @@ func (p *planner) overlay(r plan.Request) plan.Request {
 	maps.Copy(env, given.Env)
 	r.Env = env
 	return r
-}
-
-// make reads the files of options that the plan turns out to need.
-func (p *planner) make(request plan.Request) (plan.Plan, error) {
-	request.Files = map[string]string{}
-	for {
-		made, err := plan.Make(request)
-		name, missing := errors.AsType[sizing.MissingFile](err)
-		if !missing {
-			return made, err
-		}
-		if request.Files[string(name)], err = p.readOptionsFile(string(name)); err != nil {
-			return made, err
-		}
-	}
 }

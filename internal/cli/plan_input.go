@@ -14,6 +14,7 @@ import (
 	"whyoom/internal/hprof"
 	"whyoom/internal/model/manifest"
 	"whyoom/internal/model/plan"
+	"whyoom/internal/model/sizing"
 	"whyoom/internal/words"
 )
 
@@ -93,14 +94,28 @@ func readAtMost(text io.Reader, most int) (string, error) {
 	return string(whole), err
 }
 
-func (p *planner) readOptionsFile(name string) (string, error) {
+// withOptionsFiles does work with a JVM's options, and reads into files those that they turn out to name.
+func withOptionsFiles[T any](r *inputReader, files *map[string]string, work func() (T, error)) (T, error) {
+	for *files = map[string]string{}; ; {
+		result, err := work()
+		name, missing := errors.AsType[sizing.MissingFile](err)
+		if !missing {
+			return result, err
+		}
+		if (*files)[string(name)], err = r.readOptionsFile(string(name)); err != nil {
+			return result, err
+		}
+	}
+}
+
+func (r *inputReader) readOptionsFile(name string) (string, error) {
 	const largest = 16 << 20
 	file, err := os.Open(name)
 	if err != nil {
 		return "", fmt.Errorf("cannot read the file of options: %w", err)
 	}
 	defer file.Close()
-	text, err := readAtMost(evidence.Decoded(file, p.encoding), largest)
+	text, err := readAtMost(evidence.Decoded(file, r.encoding), largest)
 	if err != nil {
 		return "", problem{name, err}
 	}

@@ -94,13 +94,15 @@ func TestPlanRefusesBadInput(t *testing.T) {
 		strings.Replace(shopManifest, "command: [java,", "command: java [", 1):      "line 27",
 		"```yaml\n" + shopManifest + "```\n":                                        "lines of Markdown",
 		strings.ReplaceAll(shopManifest, "  ", "\t"):                                "indented with tabs",
+		strings.ReplaceAll(shopManifest, "  ", "\u00a0\u00a0"):                      "no-break spaces",
+		strings.Replace(shopManifest, "{memory", "{\u00a0memory", 1):                "line 25: it has no-break spaces",
 		"apiVersion: v1\nkind: Service\n":                                           "no pod",
 	} {
 		runWithInput([]byte(text), "plan", "-").mustSay(t, 1, reason)
 	}
 	run("plan", "--jdk", "5").mustSay(t, 2, "6 to 25")
 	run("plan", "--memory", "512").mustSay(t, 2, "such as 512m")
-	run("plan", "-Xmx1g").mustSay(t, 2, "after --")
+	run("plan", "-Xmx1g").mustSay(t, 2, "put -- before")
 }
 
 const killedInTwoGiB = "memory.max:2147483648\nmemory.events:oom_kill 1\n"
@@ -136,5 +138,21 @@ func TestPlanFromOtherProjectsCrashes(t *testing.T) {
 	files, _ := filepath.Glob(filepath.Join(testenv.Corpus(t, "hs_err"), "*.log"))
 	if len(files) == 0 || slices.ContainsFunc(files, func(file string) bool { return !decode[planned](t, "plan", file).Starts }) {
 		t.Errorf("each of %q is of a JVM that started", files)
+	}
+}
+
+func TestPlanNamesTheSlipInAFlag(t *testing.T) {
+	for flag, fix := range map[string]string{
+		"-XX:+UseG1GC=true": "write -XX:+UseG1GC for on", "-XX:UseG1GC=true": "write -XX:+UseG1GC for on",
+		"-XX:+MaxRAMPercentage=75": "write -XX:MaxRAMPercentage=VALUE", "-XX:+MaxMetaspaceSize": "no sign",
+		"-xx:+UseG1GC": "capital", "-XX:+UseG1GC,-Xmx1g": "an argument of its own", "-Xmx=1g": "no equals sign", "$OPTS": "Only a shell",
+		"-XX:+PrintInlining": "UnlockDiagnosticVMOptions before",
+	} {
+		run("plan", "--memory", "2g", "--exit-code", "--", flag).mustSay(t, 3, "does not start", fix)
+	}
+	unclosed := strings.Replace(shopManifest, "-Dpassword=", `-Dpassword="`, 1)
+	r := runWithInput([]byte(unclosed), "plan", "-")
+	if r.mustSay(t, 0, "does not start", "Unmatched quote in JAVA_TOOL_OPTIONS"); strings.Contains(r.out, secret) {
+		t.Error(r.out)
 	}
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/docker/go-units"
 	"github.com/spf13/cobra"
 
 	"whyoom/internal/diagnose"
 	"whyoom/internal/jdk"
 	"whyoom/internal/lab"
+	"whyoom/internal/model/sizing"
 	"whyoom/internal/report"
 )
 
@@ -42,22 +41,25 @@ func newRun(streams Streams) *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&r.home, "java-home", "", "compile and run a source file with the JDK in `DIR` (default JAVA_HOME, then the PATH)")
 	flags.StringVar(&r.keep, "out", "", "keep the evidence in `DIR` (default a temporary folder, kept after a failure)")
-	memory := flags.String("memory", "", "limit the process's memory to `SIZE`, such as 512m or 2Gi")
+	flags.Func("memory", "limit the process's memory to `SIZE`, such as 512m or 2Gi", sizeInto(&r.asked.Memory, 1<<20))
 	threads := flags.Uint("threads", 0, "limit the process to `N` threads")
-	flags.DurationVar(&r.asked.Time, "timeout", 0, "end the process after `TIME`, such as 90s")
+	flags.Func("timeout", "end the process after `TIME`, such as 90s", timeInto(&r.asked.Time))
+	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if strings.HasPrefix(err.Error(), "unknown ") {
+			return fmt.Errorf("%w; put -- before a command, and before the JVM's flags", err)
+		}
+		return err
+	})
 	command.RunE = func(_ *cobra.Command, args []string) (err error) {
 		own, passed := splitAtDash(command, args)
-		isSource := len(own) > 0 && strings.EqualFold(filepath.Ext(own[0]), ".java")
+		isSource := len(own) > 0 && isJavaSource(own[0])
 		if len(args) == 0 || len(own) > 0 && !isSource {
 			return usage(command)
 		}
-		if r.asked.Memory, err = parseSize("--memory", *memory); err != nil {
-			return err
-		}
 		if r.asked.Threads = int(*threads); isSource {
-			err = checkJVMFlags(passed)
+			passed, err = jvmFlags(passed)
 		}
-		if err = errors.Join(err, r.out.prepare(own...)); err != nil {
+		if err = cmp.Or(err, r.out.prepare(own...)); err != nil {
 			return err
 		}
 		status, err := r.run(own, passed)
@@ -67,18 +69,6 @@ func newRun(streams Streams) *cobra.Command {
 		return exitStatus(status)
 	}
 	return command
-}
-
-// parseSize reads a size as the JVM or Kubernetes writes it. Empty is 0.
-func parseSize(flag, text string) (uint64, error) {
-	if text == "" {
-		return 0, nil
-	}
-	size, err := units.RAMInBytes(strings.TrimSuffix(text, "i"))
-	if err != nil || size < 1<<20 {
-		return 0, fmt.Errorf("%s %s: write a size such as 512m or 2Gi", flag, text)
-	}
-	return uint64(size), nil
 }
 
 func (r *runner) run(source, passed []string) (status int, err error) {
@@ -153,14 +143,14 @@ func (r *runner) sourceProgram(guard *jdk.Guard, source string, args, flags []st
 	if err != nil {
 		return lab.Program{}, err
 	}
-	main, err := lab.CompileSource(guard, kit, source)
+	compiled, err := lab.Compile(guard, kit, source)
 	if err != nil {
 		return lab.Program{}, err
 	}
 	limits := lab.Limits.With(r.asked)
 	// The default heap is a share of the machine's memory, which would not fit.
 	own := []string{"-XX:-UsePerfData", fmt.Sprint("-Xmx", limits.Memory/4>>20, "m")}
-	process := jdk.Process{Args: slices.Concat([]string{kit.Java}, own, flags, main, args), Limits: limits, Confined: true}
+	process := jdk.Process{Args: slices.Concat([]string{kit.Java}, own, flags, compiled.Args, args), Limits: limits, Confined: true}
 	return lab.Program{Process: process, Runtime: kit.Runtime}, nil
 }
 
@@ -170,7 +160,7 @@ func (r *runner) commandProgram(args []string) (lab.Program, error) {
 		return lab.Program{}, err
 	}
 	java := path
-	if name := strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".exe"); name != "java" && name != "javaw" {
+	if !sizing.IsJava(path) {
 		// A launcher usually takes the same JVM as these do.
 		if java = "java"; cmp.Or(r.home, os.Getenv("JAVA_HOME")) != "" {
 			java = filepath.Join(cmp.Or(r.home, os.Getenv("JAVA_HOME")), "bin", "java")

@@ -29,10 +29,11 @@ func newSimulate(streams Streams) *cobra.Command {
 	out, reader := newOutput(command, streams), (&inputReader{Streams: streams}).withEncoding(command)
 	var options sim.Options
 	flags := command.Flags()
-	flags.IntVar(&options.JDK, "jdk", 0, fmt.Sprintf("simulate JDK `N`, %d to %d (default the file's, or %[2]d)", sizing.OldestJDK, sizing.NewestJDK))
-	flags.IntVar(&options.CPUs, "cpus", 0, "give the process `N` CPUs (default the file's, or 2)")
+	var memory uint64
+	flags.Func("jdk", fmt.Sprintf("simulate JDK `N`, %d to %d (default the file's, or %[2]d)", sizing.OldestJDK, sizing.NewestJDK), modelledJDKInto(&options.JDK))
+	flags.Func("cpus", "give the process a `NUMBER` of CPUs, such as 2, 1.5 or 500m (default the file's, or 2)", cpusInto(&options.CPUs))
 	flags.BoolVar(&options.ExpandableStacks, "expandable-stacks", false, "let stacks grow, as the specification allows and HotSpot does not")
-	memory := flags.String("memory", "", "kill the process past `SIZE` of RAM, as a container's limit does")
+	flags.Func("memory", "kill the process past `SIZE` of RAM, as a container's limit does", sizeInto(&memory, 1<<20))
 	flags.Func("duration", "simulate this `TIME`, such as 90s, 12h or 7d (default the file's, or a day)", func(text string) (err error) {
 		if options.Duration, err = workload.ParseDuration(text); err == nil && options.Duration == 0 {
 			return errors.New("it must be more than 0")
@@ -47,19 +48,14 @@ func newSimulate(streams Streams) *cobra.Command {
 		return nil
 	}
 
-	command.RunE = func(_ *cobra.Command, args []string) error {
-		var names []string
-		if names, options.Flags = splitAtDash(command, args); len(names) == 0 {
+	command.RunE = func(_ *cobra.Command, args []string) (err error) {
+		names, passed := splitAtDash(command, args)
+		if len(names) == 0 {
 			return usage(command)
 		}
-		limit, err := parseSize("--memory", *memory)
-		switch options.Memory = int64(limit); {
-		case flags.Changed("jdk") && (options.JDK < sizing.OldestJDK || options.JDK > sizing.NewestJDK):
-			return fmt.Errorf("--jdk %d: JDK %d to %d are modelled", options.JDK, sizing.OldestJDK, sizing.NewestJDK)
-		case flags.Changed("cpus") && options.CPUs < 1:
-			return fmt.Errorf("--cpus %d: a process needs at least one", options.CPUs)
-		}
-		if err = cmp.Or(err, checkJVMFlags(options.Flags), out.prepare(names...)); err != nil {
+		options.Memory = int64(memory)
+		options.Flags, err = jvmFlags(withoutLauncher(passed))
+		if err = cmp.Or(err, out.prepare(names...)); err != nil {
 			return err
 		}
 		program, err := reader.simulated(names, options.Flags)
@@ -69,15 +65,11 @@ func newSimulate(streams Streams) *cobra.Command {
 		if *show {
 			return program.show(streams.Out)
 		}
-		for options.Files = map[string]string{}; err == nil; {
-			var result sim.Result
-			if result, err = program.run(command.Context(), options); err == nil {
-				return out.write(report.Simulation(result))
-			} else if name, missing := errors.AsType[sizing.MissingFile](err); missing {
-				options.Files[string(name)], err = (&planner{inputReader: reader}).readOptionsFile(string(name))
-			}
+		result, err := withOptionsFiles(reader, &options.Files, func() (sim.Result, error) { return program.run(command.Context(), options) })
+		if err != nil {
+			return workError{err}
 		}
-		return workError{err}
+		return out.write(report.Simulation(result))
 	}
 	return command
 }

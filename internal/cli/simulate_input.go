@@ -16,7 +16,6 @@ import (
 	"whyoom/internal/evidence/gclog"
 	"whyoom/internal/hprof"
 	"whyoom/internal/intake"
-	"whyoom/internal/lab"
 	"whyoom/internal/model/sim"
 	"whyoom/internal/model/sim/workload"
 	"whyoom/internal/model/sizing"
@@ -53,15 +52,19 @@ func (s simulated) run(ctx context.Context, options sim.Options) (sim.Result, er
 }
 
 // simulated finds the scenario, the workload or the GC log that the names stand for.
-func (r *inputReader) simulated(names, jvmFlags []string) (simulated, error) {
-	if _, known := lab.Find(names[0]); known && len(names) == 1 {
+func (r *inputReader) simulated(names, flags []string) (simulated, error) {
+	_, unknown := findScenario(names[0])
+	if unknown == nil && len(names) == 1 {
 		text, err := sim.ScenarioWorkload(names[0])
 		return simulated{name: names[0], scenario: true, text: text}, err
-	} else if _, err := os.Stat(names[0]); err != nil && !known && names[0] != intake.StandardInput && !strings.ContainsAny(names[0], `./\`) {
-		_, err = findScenario(names[0])
-		return simulated{}, err
 	}
+	if _, err := os.Stat(names[0]); err != nil && names[0] != intake.StandardInput && !strings.ContainsAny(names[0], `./\`) {
+		return simulated{}, cmp.Or(unknown, fmt.Errorf("give one scenario, and no %s with it", names[len(names)-1]))
+	}
+	return r.simulatedFiles(names, flags)
+}
 
+func (r *inputReader) simulatedFiles(names, flags []string) (simulated, error) {
 	errDump := errors.New("it is a heap dump, which tells no rates; give a GC log or a workload")
 	errOther := fmt.Errorf("line 1: this is no GC log, and a workload starts with \"version: %d\"", workload.Version)
 	var logs []gclog.Log
@@ -96,7 +99,7 @@ func (r *inputReader) simulated(names, jvmFlags []string) (simulated, error) {
 		if slices.ContainsFunc(logs, func(log gclog.Log) bool { return !log.Fits(set) }) {
 			return simulated{}, workError{errors.New("these GC logs are of different JVMs, going by their versions, collectors or heap limits; give one JVM's")}
 		}
-		text, notes, err := sim.Describe(set, jvmFlags)
+		text, notes, err := sim.Describe(set, flags)
 		if err != nil {
 			return simulated{}, workError{problem{names[0], err}}
 		}

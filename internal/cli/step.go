@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,7 +51,7 @@ func newStep(streams Streams) *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&s.home, "java-home", "", "use the JDK in `DIR` (default JAVA_HOME, then the PATH)")
 	flags.IntVar(&s.steps, "steps", record.DefaultSteps, "record `N` instructions; after those, only how the program fails or ends")
-	flags.DurationVar(&s.timeout, "timeout", 0, fmt.Sprintf("stop the program after `TIME` (default %v, or %v after its last step)", lab.Limits.Time, runOnTime))
+	flags.Func("timeout", fmt.Sprintf("stop the program after `TIME` (default %v, or %v after its last step)", lab.Limits.Time, runOnTime), timeInto(&s.timeout))
 	flags.BoolVar(&s.bytecode, "bytecode", false, "go by instruction, not by line")
 	flags.BoolVar(&s.trace, "trace", false, "print the trace even on a terminal")
 	flags.IntVar(&s.at, "at", 0, "print the whole state at step `N`; -1 is the last")
@@ -62,7 +63,8 @@ func newStep(streams Streams) *cobra.Command {
 		if at := slices.Index(passed, "--"); at >= 0 { // arguments that look like flags
 			own, passed = slices.Concat(own, passed[at+1:]), passed[:at]
 		}
-		if err := errors.Join(s.check(command, own, passed), s.out.prepare(own...)); err != nil {
+		passed, err := jvmFlags(passed)
+		if err = cmp.Or(err, s.check(command, own, passed), s.out.prepare(own...)); err != nil {
 			return err
 		}
 		recording, err := s.recording(command.Context(), own, passed)
@@ -88,7 +90,7 @@ func (s *stepper) check(command *cobra.Command, own, passed []string) error {
 	case !isJavaSource(own[0]) && (len(own)+len(passed) > 1 || given("steps") || given("timeout")):
 		return fmt.Errorf("arguments, JVM flags and limits are for a .java file, and %s is none", own[0])
 	}
-	return checkJVMFlags(passed)
+	return nil
 }
 
 func (s *stepper) recording(ctx context.Context, own, passed []string) (*step.Recording, error) {

@@ -63,12 +63,6 @@ type Compiled struct {
 	Root    string   // the folder in which the packages of its neighbours start
 }
 
-// CompileSource compiles one source file, and returns the flags and the class that run it.
-func CompileSource(guard *jdk.Guard, kit jdk.JDK, path string) (args []string, err error) {
-	compiled, err := Compile(guard, kit, path)
-	return compiled.Args, err
-}
-
 // Compile compiles one source file, whatever it is called, with the names of its
 // local variables. Classes that it uses may be in files beside it.
 func Compile(guard *jdk.Guard, kit jdk.JDK, path string) (Compiled, error) {

@@ -87,13 +87,9 @@ func areasOverTime(r sim.Result) Table {
 	end := words.Span(r.Seconds)
 	table := Table{Columns: []string{"Area", "At the end", "Limit", "0" + strings.Repeat(" ", simulationChartWidth-1-len(end)) + end}, Names: 1}
 	row := func(name string, id area.ID, used []int64, limit int64) {
-		amount := func(n int64) string { return words.Bytes(uint64(n)) }
-		if id == area.Threads {
-			amount = words.Count[int64]
-		}
-		cells := []string{name, amount(used[len(used)-1]), "", levels(r.Timeline.Seconds, used, cmp.Or(limit, slices.Max(used)))}
+		cells := []string{name, id.Amount(uint64(used[len(used)-1])), "", levels(r.Timeline.Seconds, used, cmp.Or(limit, slices.Max(used)))}
 		if limit > 0 {
-			cells[2] = amount(limit)
+			cells[2] = id.Amount(uint64(limit))
 		}
 		table.Rows = append(table.Rows, cells)
 	}

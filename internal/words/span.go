@@ -3,6 +3,9 @@ package words
 import (
 	"fmt"
 	"math"
+	"strconv"
+	"strings"
+	"time"
 )
 
 // Span writes seconds in at most two units: 42 ms, 3.5 s, 5 h 12 min, 2 d 7 h.
@@ -29,4 +32,16 @@ func Span(seconds float64) string {
 		return both(seconds/60, 60, "h", "min")
 	}
 	return both(seconds/3600, 24, "d", "h")
+}
+
+// ParseSpan reads a time such as 20ms, 90s, 30min, 1h30m or 1.5d.
+func ParseSpan(text string) (span time.Duration, ok bool) {
+	const day = 24 * time.Hour
+	text = strings.ReplaceAll(strings.ReplaceAll(text, " ", ""), "min", "m")
+	if number, inDays := strings.CutSuffix(text, "d"); inDays {
+		days, err := strconv.ParseFloat(strings.ReplaceAll(number, "_", ""), 64)
+		return time.Duration(days * float64(day)), err == nil && days >= 0 && days < float64(math.MaxInt64/day)
+	}
+	span, err := time.ParseDuration(text)
+	return span, err == nil && span >= 0
 }

@@ -1,4 +1,4 @@
-// Package words writes numbers and class names for people.
+// Package words writes numbers and class names for people, and reads sizes and times as they type them.
 package words
 
 import (

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"whyoom/internal/model/pasted"
+
 	"go.yaml.in/yaml/v3"
 )
 
@@ -87,10 +89,12 @@ func (s *Set) Add(text string) error {
 		var node yaml.Node
 		var document object
 		err := decoder.Decode(&node)
-		switch {
+		switch key := misindented(&node); {
 		case err == io.EOF:
 			return nil
 		case err != nil:
+		case key != nil:
+			return fmt.Errorf("line %d: %s", key.Line, pasted.NoBreakCause)
 		case len(node.Content) == 1 && node.Content[0].Kind == yaml.SequenceNode:
 			err = node.Decode(&document.Items)
 		default:
@@ -114,17 +118,26 @@ func runsPods(kind string) bool {
 
 // explained adds the likely cause to the parser's complaint.
 func explained(text string, err error) error {
-	for _, cause := range [][2]string{
-		{"{{", "if it is a Helm template, give the output of `helm template`"},
-		{"\n```", "remove the ``` lines of Markdown around it"},
-		{"\u00a0", "it has no-break spaces, as from a web page, where YAML needs plain ones"},
-		{"\n\t", "it is indented with tabs, and YAML takes only spaces"},
-	} {
-		if strings.Contains("\n"+text, cause[0]) {
-			return fmt.Errorf("%w; %s", err, cause[1])
-		}
+	if strings.Contains(text, "{{") {
+		err = fmt.Errorf("%w; if it is a Helm template, give the output of `helm template`", err)
+	}
+	if line, cause := pasted.Damage(text); line > 0 {
+		err = fmt.Errorf("%w; see line %d: %s", err, line, cause)
 	}
 	return err
+}
+
+// misindented returns the first key that has a no-break space, or nil.
+func misindented(node *yaml.Node) *yaml.Node {
+	for i, inner := range node.Content {
+		if node.Kind == yaml.MappingNode && i%2 == 0 && strings.Contains(inner.Value, pasted.NoBreakSpace) {
+			return inner
+		}
+		if key := misindented(inner); key != nil {
+			return key
+		}
+	}
+	return nil
 }
 
 func (s *Set) add(o *object) {

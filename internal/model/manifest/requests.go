@@ -100,6 +100,8 @@ func (c *Container) readCommand(from container, env environment) {
 		words := c.known(sizing.Fields(env.values[name]))
 		if c.Env[name] = joined(words); !byJVM && len(words) > 0 {
 			scripted = append(scripted, name)
+		} else if byJVM && sizing.LeavesQuoteOpen(env.values[name]) {
+			c.Env[name] += ` "` // so that the JVM still refuses it
 		}
 	}
 	c.RunsJava = explicit || len(c.Env) > 0

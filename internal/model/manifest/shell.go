@@ -11,14 +11,12 @@ import (
 	"whyoom/internal/model/sizing"
 )
 
-func isJava(word string) bool { return path.Base(word) == "java" }
-
 // javaArguments returns what follows `java` in a command, looking into the script of a shell.
 // A script's assignments change the environment.
 func (e environment) javaArguments(command []string) (args []string, found bool) {
 	for i, word := range command {
 		switch {
-		case isJava(word):
+		case sizing.IsJava(word):
 			return command[i+1:], true
 		case slices.Contains([]string{"sh", "bash", "ash", "dash", "zsh"}, path.Base(word)):
 			takesScript := func(word string) bool {
@@ -47,7 +45,7 @@ func (e environment) run(script string) (args []string, found bool) {
 			}
 			words = words[1:]
 		}
-		if at := slices.IndexFunc(words, isJava); at >= 0 && words[0] != "echo" && words[0] != "cd" &&
+		if at := slices.IndexFunc(words, sizing.IsJava); at >= 0 && words[0] != "echo" && words[0] != "cd" &&
 			!slices.Contains(words, "-version") && !slices.Contains(words, "--version") {
 			args, found = words[at+1:], true
 		}

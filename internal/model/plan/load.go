@@ -20,7 +20,8 @@ type Load struct {
 	Code      uint64 `json:"code,omitempty"`
 }
 
-func (l Load) check() error {
+// Check refuses a load that no JVM has.
+func (l Load) Check() error {
 	const mostCounted, mostBytes = 100_000_000, 1 << 50
 	if min(l.Classes, l.Threads) < 0 || max(l.Classes, l.Threads) > mostCounted || max(l.Direct, l.Metaspace, l.Code) > mostBytes {
 		return fmt.Errorf("there can be 0 to %s classes or threads, and up to %s of buffers", words.Count(mostCounted), words.Bytes(mostBytes))

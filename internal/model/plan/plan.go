@@ -64,7 +64,7 @@ type Flag struct {
 
 // Make returns the plan. A JVM that refuses to start is an answer, and no error.
 func Make(request Request) (Plan, error) {
-	if err := request.Load.check(); err != nil {
+	if err := request.Load.Check(); err != nil {
 		return Plan{}, err
 	}
 	given, tried, err := request.options()

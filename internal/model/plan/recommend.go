@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 
+	"whyoom/internal/model/align"
 	"whyoom/internal/model/sizing"
 )
 
@@ -29,8 +30,6 @@ const (
 
 // wantedHeadroom is for what nothing limits: more threads, native libraries, other processes, and errors of the estimates.
 func wantedHeadroom(memory uint64) uint64 { return max(min(memory/12, gib+memory/64), 12*mib) }
-
-func roundUp(size uint64) uint64 { return (size + step - 1) / step * step }
 
 // spell writes a size as a flag takes it.
 func spell(size uint64) string {
@@ -56,7 +55,7 @@ func (c configuration) outerLimits() limits {
 		if j.Options.Has(flags...) && given >= max(need, mib) && given <= j.Memory/4 {
 			return given
 		}
-		return roundUp(max(need/2*3, plenty))
+		return align.Up(max(need/2*3, plenty), step)
 	}
 	return limits{
 		classes: max(choose(c.load.metaspace(), min(j.Memory/16, 512*mib), classLimit(j), "MaxMetaspaceSize", "MaxPermSize"), 16*mib),
@@ -108,7 +107,7 @@ func (c configuration) attempt(memory, heap uint64) Recommendation {
 	}
 	full := Load{Classes: c.load.Classes, Threads: c.load.Threads, Direct: outer.direct, Metaspace: outer.classes, Code: outer.code}
 	budget := Estimate(jvm, full)
-	return Recommendation{Flags: shown(jvm.Options), Memory: memory, Total: budget.Total, Headroom: budget.spare()}
+	return Recommendation{Flags: jvm.Options.Shown(), Memory: memory, Total: budget.Total, Headroom: budget.spare()}
 }
 
 func (r Recommendation) fits() bool { return r.Headroom >= wantedHeadroom(r.Memory) }
@@ -120,14 +119,14 @@ func firstStep(low, high uint64, holds func(size uint64) bool) uint64 {
 
 func (c configuration) memoryFor(heap uint64) uint64 {
 	most := 2*(heap+c.budget.Total) + 16*gib
-	memory := firstStep(roundUp(heap), most, func(memory uint64) bool { return c.attempt(memory, heap).fits() })
+	memory := firstStep(align.Up(heap, step), most, func(memory uint64) bool { return c.attempt(memory, heap).fits() })
 	unit := uint64(32 * mib) // so that three digits give it exactly
 	if memory > 8*gib {
 		unit = gib
 	} else if memory > 992*mib {
 		unit = 256 * mib
 	}
-	return (memory + unit - 1) / unit * unit
+	return align.Up(memory, unit)
 }
 
 // recommend keeps a heap that was chosen and fits, and else takes the largest that fits.
@@ -139,7 +138,7 @@ func (c configuration) recommend() Recommendation {
 	}
 	heap := firstStep(smallestHeap, memory, func(heap uint64) bool { return !c.attempt(memory, heap).fits() }) - step
 	if heap > 4*gib {
-		heap -= heap % (256 * mib)
+		heap = align.Down(heap, 256*mib)
 	}
 	chosen := HeapSetting(c.launch, j) != ""
 	var memoryForHeap uint64

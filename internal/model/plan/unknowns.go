@@ -12,19 +12,19 @@ import (
 // What is assumed of a machine that nothing describes.
 const (
 	usualCPUs  = 2
-	usualJDK   = 21
+	UsualJDK   = 21
 	nodeMemory = 16 * gib
 )
 
 // LikelyJDK returns the usual JDK or, for flags that only others take, one of those.
 func LikelyJDK(args []string) int {
 	options, _ := sizing.Parse(sizing.Launch{Args: args})
-	for _, jdk := range []int{usualJDK, 25, 17, 11, 8} {
+	for _, jdk := range []int{UsualJDK, 25, 17, 11, 8} {
 		if !slices.ContainsFunc(options, func(o sizing.Option) bool { return sizing.StatusOf(o.Name, jdk) == sizing.Unrecognized }) {
 			return jdk
 		}
 	}
-	return usualJDK
+	return UsualJDK
 }
 
 // Completed returns the request with assumptions, which it notes, in place of an unknown JDK, CPUs or memory.
@@ -32,7 +32,7 @@ func (r Request) Completed() Request {
 	r.Assumed = slices.Clone(r.Assumed)
 	assume := func(format string, args ...any) { r.Assumed = append(r.Assumed, fmt.Sprintf(format, args...)) }
 	if r.JDK == 0 {
-		r.JDK = usualJDK
+		r.JDK = UsualJDK
 		assume("JDK %d; --jdk gives another.", r.JDK)
 	}
 	if modelled := min(max(r.JDK, sizing.OldestJDK), sizing.NewestJDK); modelled != r.JDK {

@@ -12,61 +12,16 @@ import (
 var ScriptVariables = []string{"JAVA_OPTS", "JAVA_OPTIONS", "JVM_OPTS", "JVM_OPTIONS", "JVM_ARGS", "JAVA_ARGS", "CATALINA_OPTS"}
 
 func (c configuration) unreadFlags() (all []Warning) {
-	if misplaced := shown(sizing.Misplaced(c.launch)); len(misplaced) > 0 {
+	if misplaced := sizing.Misplaced(c.launch).Shown(); len(misplaced) > 0 {
 		all = append(all, Warning{"after-the-program", strings.Join(misplaced, " "),
 			"What follows the jar or the main class goes to the program, and the JVM does not read it.", "Move it before -jar or the class."})
 	}
+	given := c.given.Shown()
 	for _, name := range append([]string{string(sizing.LauncherOptions)}, ScriptVariables...) {
 		options, _ := sizing.Parse(sizing.Launch{JDK: c.jvm.JDK, Args: sizing.Fields(c.launch.Env[name])})
-		unread := slices.DeleteFunc(shown(options), func(text string) bool { return slices.Contains(shown(c.given), text) })
+		unread := slices.DeleteFunc(options.Shown(), func(text string) bool { return slices.Contains(given, text) })
 		all = append(all, warnIf(len(unread) > 0, "unread-variable", strings.Join(unread, " "),
 			fmt.Sprintf("JDK %d does not read %s, and nothing passes it on.", c.jvm.JDK, name), "Use JAVA_TOOL_OPTIONS, which every JVM reads.")...)
-	}
-	return all
-}
-
-// shown returns options as a report may have them.
-func shown(options sizing.Options) (texts []string) {
-	for _, option := range options {
-		texts = append(texts, option.Shown())
-	}
-	return slices.Compact(texts)
-}
-
-const permGenFix = "Remove it: PermGen is gone since JDK 8. -XX:MaxMetaspaceSize limits the classes now."
-
-func isPermGen(option sizing.Option) bool {
-	return option.Name == "PermSize" || option.Name == "MaxPermSize"
-}
-
-func (c configuration) refused(refusals []refusal) (all []Warning) {
-	for _, r := range refusals {
-		fix := "Correct it or remove it."
-		switch status := sizing.StatusOf(r.option.Name, c.jvm.JDK); {
-		case isPermGen(r.option) && c.jvm.JDK >= 8:
-			fix = permGenFix
-		case status == sizing.Unrecognized && sizing.Meant(r.option.Name) != r.option.Name:
-			fix = "Did you mean " + sizing.Meant(r.option.Name) + "?"
-		case status == sizing.Unrecognized:
-			fix = fmt.Sprintf("Remove it: JDK %d has no such flag.", c.jvm.JDK)
-		case strings.HasPrefix(r.option.Text, "@"):
-			fix = "Put its options on the command line: only JDK 9 and later read such a file."
-		case !strings.HasPrefix(r.option.Text, "-"):
-			fix = "Start it with a plain hyphen."
-		case status == sizing.Experimental && !c.jvm.Options.Has("UnlockExperimentalVMOptions"):
-			fix = "Put -XX:+UnlockExperimentalVMOptions before it."
-		case r.option.Name == "ThreadStackSize":
-			fix = "Write -Xss256k to -Xss1g. -XX:ThreadStackSize counts in KiB."
-		case strings.HasSuffix(r.option.Name, "RAMPercentage"):
-			fix = "Write a number up to 100 with a decimal point, as in 75.0, and no percent sign."
-		case slices.Contains(sizing.CollectorFlags(), r.option.Name):
-			fix = "Choose one collector. A later one does not replace an earlier one."
-		case len(r.Flags) > 1 && c.given.Has(r.Flags[1]) && r.Flags[1] != r.option.Name && !strings.HasPrefix(r.Message, "Too small"):
-			fix = "Make it agree with " + setBy(c.given, r.Flags[1]) + "."
-		case strings.HasSuffix(r.option.Name, "Size"):
-			fix = "A size is a whole number and one letter, as in 512m or 2g. With no letter it is bytes."
-		}
-		all = append(all, Warning{RefusedRule, r.option.Shown(), "The JVM does not start: " + strings.TrimSuffix(r.Message, ".") + ".", fix})
 	}
 	return all
 }

@@ -7,7 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"strings"
 
 	"whyoom/internal/area"
 	"whyoom/internal/jdk"
@@ -56,7 +56,11 @@ func simulate(ctx context.Context, w workload.Workload, options Options, launch 
 		return Result{}, fmt.Errorf("the duration must be at most %d seconds", workload.Longest)
 	}
 	launch.JDK, launch.CPUs, launch.Args, launch.Files = w.JDK, w.System.CPUs, options.Flags, options.Files
-	result := newResult(w, shown(launch))
+	given, _ := sizing.Parse(launch) // Size has its error too
+	result := newResult(w, given.Shown())
+	if unread := sizing.Misplaced(launch).Shown(); len(unread) > 0 {
+		result.Notes = append(result.Notes, "The JVM does not read "+strings.Join(unread, " ")+": what follows a main class or a jar goes to the program.")
+	}
 
 	jvm, err := sizing.Size(launch)
 	if refusal := new(sizing.Refusal); errors.As(err, &refusal) {
@@ -82,14 +86,4 @@ func simulate(ctx context.Context, w workload.Workload, options Options, launch 
 		result.Notes = append(result.Notes, "No limit on memory was given, so the machine is taken to have "+size(w.System.Memory)+".")
 	}
 	return result, nil
-}
-
-// shown returns the flags that bear on the JVM, without the properties and free text that may be secrets.
-func shown(launch sizing.Launch) []string {
-	flags := []string{}
-	options, _ := sizing.Parse(launch)
-	for _, option := range options {
-		flags = append(flags, option.Shown())
-	}
-	return slices.Compact(flags)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // A MissingFile is the error for a file of options that is not in Launch.Files. It is the file's name.
@@ -28,12 +27,12 @@ const mostOptions, mostFiles = 1000, 50
 
 func parse(launch Launch) *parser {
 	p := &parser{Launch: launch}
-	p.add(ToolOptions, Fields(launch.Env[string(ToolOptions)]))
+	p.add(ToolOptions, p.variable(ToolOptions))
 	if launch.JDK >= 9 {
-		p.addLauncher(LauncherOptions, Fields(launch.Env[string(LauncherOptions)]))
+		p.addLauncher(LauncherOptions, p.variable(LauncherOptions))
 	}
 	p.addLauncher(CommandLine, launch.Args)
-	p.add(LastOptions, Fields(launch.Env[string(LastOptions)]))
+	p.add(LastOptions, p.variable(LastOptions))
 	if len(p.options) > mostOptions {
 		p.err = fmt.Errorf("there are more than %d JVM options", mostOptions)
 	}
@@ -45,6 +44,26 @@ type parser struct {
 	options, misplaced Options
 	filesRead          int
 	err                error
+}
+
+// variable returns the arguments in one of the Variables.
+func (p *parser) variable(name Source) []string {
+	args, open := split(p.Env[string(name)])
+	if open {
+		complaint := "Unmatched quote in "
+		if name == LauncherOptions {
+			complaint += "environment variable "
+		}
+		p.options = append(p.options, unknown(complaint, string(name), name)...)
+	}
+	return args
+}
+
+// take adds the options of an argument to a list. Past the limit that would only delay the refusal.
+func (p *parser) take(list *Options, arg string, source Source) {
+	if len(*list) <= mostOptions {
+		*list = append(*list, read(arg, source, p.JDK)...)
+	}
 }
 
 func (p *parser) file(name string) string {
@@ -71,7 +90,7 @@ func (p *parser) add(source Source, args []string) {
 			inner = Fields(p.file(name))
 		}
 		for _, arg := range inner {
-			p.options = append(p.options, read(arg, source, p.JDK)...)
+			p.take(&p.options, arg, source)
 		}
 	}
 }
@@ -80,7 +99,7 @@ func (p *parser) add(source Source, args []string) {
 func (p *parser) addSettings(source Source, text string) {
 	var settings Options
 	for _, setting := range argFileFields(text) {
-		settings = append(settings, read("-XX:"+setting, source, p.JDK)...)
+		p.take(&settings, "-XX:"+setting, source)
 	}
 	p.options = append(settings, p.options...)
 }
@@ -100,7 +119,7 @@ func (p *parser) addLauncher(source Source, args []string) {
 		for _, arg := range expanded {
 			switch {
 			case inProgram:
-				p.misplaced = append(p.misplaced, read(arg, source, p.JDK)...)
+				p.take(&p.misplaced, arg, source)
 			case isValue:
 				isValue = false
 			case p.passesForClass(arg):
@@ -118,65 +137,11 @@ func (p *parser) addLauncher(source Source, args []string) {
 // passesForClass reports whether the launcher takes for the main class what is meant as an option:
 // one with a word processor's dash or none, an @file before JDK 9, or a $VARIABLE that no shell expanded.
 func (p *parser) passesForClass(arg string) bool {
+	if strings.HasPrefix(arg, "-") || len(p.options) > mostOptions {
+		return false
+	}
 	options := read("-"+strings.TrimLeft(arg, "‐‑‒–—−"), CommandLine, p.JDK)
-	isOption := len(options) > 0 && strings.ContainsAny(arg, "X") && strings.ContainsAny(arg, "0123456789:")
+	isOption := len(options) > 0 && strings.Contains(arg, "X") && strings.ContainsAny(arg, "0123456789:")
 	unexpanded := strings.HasPrefix(arg, "$") && !strings.HasPrefix(arg, "$(")
-	return unexpanded || arg != "" && arg[0] != '-' && isOption || strings.HasPrefix(arg, "@") && p.JDK < 9
-}
-
-// Fields splits the value of a variable as the JVM does: at blanks, but not within quotes.
-func Fields(text string) []string {
-	var fields []string
-	var field strings.Builder
-	var quote rune
-	for _, r := range text + " " {
-		switch {
-		case r == quote && quote != 0:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			quote = r
-		case quote != 0 || !unicode.IsSpace(r):
-			field.WriteRune(r)
-		case field.Len() > 0:
-			fields = append(fields, field.String())
-			field.Reset()
-		}
-	}
-	return fields
-}
-
-// argFileFields splits an @file. Beyond Fields it has comments, and within quotes a
-// backslash escapes a character or joins two lines. A quote ends with its line.
-func argFileFields(text string) []string {
-	var fields []string
-	var field []byte
-	var quote byte
-	end := func() {
-		if len(field) > 0 {
-			fields = append(fields, string(field))
-		}
-		field, quote = nil, 0
-	}
-	for ; text != ""; text = text[min(1, len(text)):] {
-		switch c := text[0]; {
-		case c == '\n' || c == '\r' || quote == 0 && strings.IndexByte(" \t\f", c) >= 0:
-			end()
-		case c == '#' && quote == 0:
-			field, text = nil, text[strings.IndexAny(text+"\n", "\r\n"):]
-		case c == quote:
-			quote = 0
-		case quote == 0 && (c == '"' || c == '\''):
-			quote = c
-		case c == '\\' && quote != 0 && len(text) > 1:
-			if text[1] == '\n' || text[1] == '\r' {
-				text = text[len(text)-len(strings.TrimLeft(text[1:], " \t\f\r\n"))-1:]
-			} else {
-				field, text = append(field, text[1]), text[1:]
-			}
-		default:
-			field = append(field, c)
-		}
-	}
-	end()
-	return fields
+	return isOption || unexpanded || strings.HasPrefix(arg, "@") && p.JDK < 9
 }

@@ -63,8 +63,10 @@ func (s *startup) checkValue(option Option, kind byte) error {
 	switch {
 	case kind == switchKind && !signed && !option.short():
 		return refuse("Missing +/- setting for VM option '"+option.Shown()[len("-XX:"):]+"'", option.Name)
+	case kind == switchKind && strings.Contains(option.Text, "="):
+		return refuse("Improperly specified VM option '"+option.Shown()[len("-XX:+"):]+"'", option.Name)
 	case kind != switchKind && kind != 0 && signed:
-		return refuse("Unexpected +/- setting in VM option '"+option.Name+"'", option.Name)
+		return refuse("Unexpected +/- setting in VM option '"+option.Shown()[len("-XX:+"):]+"'", option.Name)
 	case kind == floatKind:
 		value, err := strconv.ParseFloat(option.Value, 64)
 		outside := strings.HasSuffix(option.Name, "RAMPercentage") && !(value >= 0 && (value <= 100 || s.JDK < 9))

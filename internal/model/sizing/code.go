@@ -27,7 +27,7 @@ func (s *startup) chooseCompilers() (tiered bool) {
 	if s.CompilerThreads = 2; tiered {
 		s.CompilerThreads = max(log(s.CPUs)*log(log(s.CPUs))*3/2, 2)
 	}
-	s.CompilerThreads = int(min(s.Options.Bytes("CICompilerCount", uint64(s.CompilerThreads)), mostCPUs))
+	s.CompilerThreads = int(min(s.Options.Bytes("CICompilerCount", uint64(s.CompilerThreads)), MostCPUs))
 	if s.Interpreted {
 		s.CompilerThreads = 0
 	}

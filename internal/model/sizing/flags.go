@@ -65,7 +65,7 @@ func (s *startup) readFlags() error {
 		maxRAM: s.flag("MaxRAM", 128*gib), newRatio: s.flag("NewRatio", 2), survivorRatio: s.flag("SurvivorRatio", 8),
 	}
 	if count := s.Options.Bytes("ActiveProcessorCount", 0); count > 0 {
-		s.CPUs = int(min(count, mostCPUs))
+		s.CPUs = int(min(count, MostCPUs))
 	}
 	s.GCThreads = int(s.Options.Bytes("ParallelGCThreads", uint64(min(s.CPUs, 8)+max(s.CPUs-8, 0)*5/8)))
 	if s.Options.Bool("AggressiveHeap", false) {

@@ -104,10 +104,21 @@ func oneSlipApart(a, b string) bool {
 	return max(len(a), len(b)) <= 1 || len(a) == 2 && b == a[1:]+a[:1]
 }
 
+// kindOf returns the kind of a flag's value, or 0 if no JDK has the flag.
+func kindOf(name string) byte {
+	if row, listed := flagRows()[name]; listed {
+		return row[0]
+	}
+	return 0
+}
+
+// IsSwitch reports whether a flag is set with + or -, and not with a value.
+func IsSwitch(name string) bool { return kindOf(name) == switchKind }
+
 func lookUp(name string, jdk int) (status Status, kind byte) {
 	row, listed := flagRows()[name]
 	if !listed {
-		if Meant(name) != "" {
+		if strings.ContainsAny(name, ",;- ") || Meant(name) != "" {
 			return Unrecognized, 0 // a slip of the finger is no vendor's flag
 		}
 		return Unlisted, 0

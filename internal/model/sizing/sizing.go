@@ -25,8 +25,10 @@ const (
 	gib = 1 << 30
 
 	pageSize = 4 * kib
-	mostCPUs = 1 << 16
 )
+
+// MostCPUs is the most that a Launch may have.
+const MostCPUs = 1 << 16
 
 // Unlimited is the limit of an area that has none.
 const Unlimited = math.MaxUint64
@@ -180,8 +182,8 @@ func (l Launch) check() error {
 	switch {
 	case l.JDK < OldestJDK || l.JDK > NewestJDK:
 		return fmt.Errorf("JDK %d is not modelled; %d to %d are", l.JDK, OldestJDK, NewestJDK)
-	case l.CPUs < 1 || l.CPUs > mostCPUs:
-		return fmt.Errorf("the number of CPUs must be 1 to %d", mostCPUs)
+	case l.CPUs < 1 || l.CPUs > MostCPUs:
+		return fmt.Errorf("the number of CPUs must be 1 to %d", MostCPUs)
 	case l.Memory < mib || max(l.Memory, l.HostMemory) > 1<<50:
 		return fmt.Errorf("the memory must be 1 MiB to 1 PiB, and is %d bytes; give a unit, as in 512m or 2Gi", l.Memory)
 	}

@@ -71,7 +71,8 @@ func TestSpellingsAndFilesMatchHotSpot(t *testing.T) {
 		}
 	}
 	for _, args := range []string{"@args", "-Xmx90m @args", "@args -Xmx90m", "-Xmx90m -XX:VMOptionsFile=vm", "-Xmx90m -XX:Flags=settings",
-		"-mx90m -ms40m -ss300k", "-Xmx90m -Xmaxjitcodesize30m", "–Xmx90m", "Xmx90m", "-Xmx 90m", "-Xmx90m -XX:+UseG1GC -XX:-UseG1GC -XX:+UseSerialGC"} {
+		"-mx90m -ms40m -ss300k", "-Xmx90m -Xmaxjitcodesize30m", "–Xmx90m", "Xmx90m", "-Xmx 90m", "-Xmx90m -XX:+UseG1GC -XX:-UseG1GC -XX:+UseSerialGC",
+		"-XX:+UseG1GC=true", "-XX:UseG1GC=false", "-XX:+MaxRAMPercentage=75", "-xx:+UseG1GC", "-XX:+UseG1GC,-Xmx1g"} {
 		launch := sizing.Launch{JDK: 17, CPUs: 2, Memory: memory, Files: files, Args: strings.Fields("-XX:ActiveProcessorCount=2 " + args)}
 		command := java.Command("java", probeArgs(launch, dir)...)
 		command.Dir, command.Env = dir, []string{"LC_ALL=C.UTF-8"}
@@ -107,6 +108,27 @@ func TestExtremeValuesGiveASoundJVM(t *testing.T) {
 		sizes := []uint64{j.Heap.Initial, j.MaxMemory, j.Young.Initial, j.Young.Limit, j.Old.Initial, j.Old.Limit, j.Eden.Initial, j.Eden.Limit, j.Survivor.Limit}
 		if err != nil || j.Heap.Limit >= 1<<48 || slices.Max(sizes) > j.Heap.Limit+32*mib || j.Stack > 1<<48 || j.GCThreads < 0 {
 			t.Fatalf("%+v gives %+v, %v", launch, j, err)
+		}
+	}
+}
+
+func TestAnOpenQuoteIsRefusedAsByHotSpot(t *testing.T) {
+	java := testenv.FindJDK(t, 17)
+	for _, name := range sizing.Variables {
+		const value = `-Xmx90m -Dname="shop`
+		command := java.Command("java", "-version")
+		command.Env = []string{string(name) + "=" + value}
+		output, _ := command.CombinedOutput()
+		compare(t, sizing.Launch{JDK: 17, CPUs: 1, Memory: gib, Env: map[string]string{string(name): value}}, string(output))
+	}
+}
+
+func TestIsJava(t *testing.T) {
+	for program, want := range map[string]bool{
+		"java": true, "/opt/jdk/bin/java": true, `C:\jdk\bin\JAVAW.EXE`: true, "javac": false, "Java": false, "/java/start.sh": false, "": false,
+	} {
+		if sizing.IsJava(program) != want {
+			t.Errorf("%q: want %v", program, want)
 		}
 	}
 }

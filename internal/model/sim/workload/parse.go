@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"whyoom/internal/model/pasted"
+
 	"go.yaml.in/yaml/v3"
 )
 
@@ -16,29 +18,13 @@ import (
 // is the one that the file names, or else fallback. An error is an *Error.
 func Parse(text []byte, jdk, fallback int) (Workload, error) {
 	w, err := parse(text, jdk, fallback)
-	if err != nil {
-		return w, cmp.Or(pastingError(text, err.Line), err)
+	if err == nil {
+		return w, nil
 	}
-	return w, nil
-}
-
-// pastingError finds, up to a line that is wrong, what an editor or a web page may have put in the text.
-func pastingError(text []byte, upTo int) *Error {
-	number := 0
-	for line := range strings.Lines(string(text)) {
-		line, _, _ = strings.Cut(line, "#")
-		switch number++; {
-		case number > upTo:
-			return nil
-		case strings.HasPrefix(line, "```"):
-			return &Error{number, "this is a Markdown fence, and no part of a workload"}
-		case strings.Contains(line, "\u00a0"):
-			return &Error{number, "it has a no-break space, which YAML does not take for a space"}
-		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t") && strings.TrimSpace(line) != "":
-			return &Error{number, "it is indented with a tab, and YAML allows only spaces"}
-		}
+	if line, cause := pasted.Damage(string(text)); line > 0 && line <= err.Line {
+		return w, &Error{line, cause}
 	}
-	return nil
+	return w, err
 }
 
 func parse(text []byte, jdk, fallback int) (Workload, *Error) {

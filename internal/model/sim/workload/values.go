@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/docker/go-units"
+	"whyoom/internal/words"
 )
 
 // Bounds that keep the simulation's sums far from overflow.
@@ -19,8 +18,8 @@ const (
 )
 
 func parseSize(text string) (int64, bool) {
-	size, err := units.RAMInBytes(strings.TrimSuffix(text, "i"))
-	return size, err == nil && size >= 0 && size <= mostBytes
+	size, ok := words.ParseSize(text)
+	return int64(size), ok && size <= mostBytes
 }
 
 func parseNumber(text string) (float64, bool) {
@@ -30,17 +29,11 @@ func parseNumber(text string) (float64, bool) {
 
 // ParseDuration reads a time such as 20ms, 90s, 30min, 1h30m or 7d, as seconds.
 func ParseDuration(text string) (float64, error) {
-	plain := strings.NewReplacer(" ", "", "min", "m").Replace(text)
-	duration, err := time.ParseDuration(plain)
-	seconds, valid := duration.Seconds(), err == nil
-	if days, inDays := strings.CutSuffix(plain, "d"); inDays {
-		seconds, valid = parseNumber(days)
-		seconds *= day
-	}
-	if !valid || seconds < 0 || seconds > Longest {
+	span, ok := words.ParseSpan(text)
+	if !ok || span.Seconds() > Longest {
 		return 0, fmt.Errorf("%q is no time; write 20ms, 90s, 30min, 12h or 7d, up to 366d", text)
 	}
-	return seconds, nil
+	return span.Seconds(), nil
 }
 
 // parseRate reads a count or a size, and the time for it, as in 200/s or 5MiB/10min.
