@@ -2,13 +2,63 @@ package cgroupfs
 
 import "cmp"
 
-// MemoryLimit is Tightest for memory.
+// MemoryLimit is Tightest for memory: the limit at which the kernel kills.
 func (g Group) MemoryLimit() (limited Group, limit uint64) {
-	return g.Tightest("memory.max", "memory.limit_in_bytes")
+	limited, limit = g.Tightest("memory.max", "memory.limit_in_bytes")
+	// Version 1 says what is in force. That may be the limit of a group that a container cannot
+	// see, and with memory.use_hierarchy off it is not that of a group above.
+	switch inForce, said := g.Entries("memory.stat")["hierarchical_memory_limit"]; {
+	case !said || inForce == limit:
+		return limited, limit
+	case inForce >= unlimited:
+		return g, 0
+	default:
+		return g, inForce
+	}
 }
 
-// MemoryHeld is what a group's processes use, without the page cache, which the kernel frees before it kills.
+// MemoryHeld is what a group's processes use, without the caches that the kernel frees before it kills.
 func (g Group) MemoryHeld() uint64 {
 	used := g.Entries("memory.stat")
-	return used["anon"] + used["total_rss"] + cmp.Or(used["total_shmem"], used["shmem"])
+	kernel := used["kernel_stack"] + used["pagetables"] + used["slab_unreclaimable"] + used["sock"] // only version 2 tells
+	return used["anon"] + used["total_rss"] + cmp.Or(used["total_shmem"], used["shmem"]) + kernel
+}
+
+// MemoryFree is how much more a group can take before it, or one above it, is throttled or meets its limit.
+func (g Group) MemoryFree() (free uint64, limited bool) {
+	take := func(at Group, limit uint64) {
+		if limit == 0 || limit >= unlimited {
+			return
+		}
+		if left := limit - min(limit, at.MemoryHeld()); !limited || left < free {
+			free, limited = left, true
+		}
+	}
+	take(g.MemoryLimit())
+	for _, at := range g.upwards() {
+		for _, file := range []string{"memory.max", "memory.high", "memory.limit_in_bytes"} {
+			limit, _ := at.Number(file)
+			take(at, limit)
+		}
+	}
+	return free, limited
+}
+
+var killFiles = []string{"memory.events", "memory.oom_control"}
+
+// Kills counts the processes that the kernel has killed for their memory.
+func (g Group) Kills() uint64 { return g.killCounter().ownKills() }
+
+// KillsReport is the Report of the file that has the Kills.
+func (g Group) KillsReport() string { return g.killCounter().Report(killFiles...) }
+
+func (g Group) ownKills() uint64 { return g.Entries(killFiles...)["oom_kill"] }
+
+// killCounter prefers the group with the limit, which may outlast those below it.
+// But version 1, and version 2 with memory_localevents, count a kill only in the victim's own.
+func (g Group) killCounter() Group {
+	if limited, _ := g.MemoryLimit(); limited.ownKills() >= g.ownKills() {
+		return limited
+	}
+	return g
 }

@@ -11,8 +11,6 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
-
-	"whyoom/internal/evidence/cgroup"
 )
 
 // resolve opens a path as the JVM would, so that no link in its container leads out of it.
@@ -135,12 +133,12 @@ func (p *process) SystemFiles() map[string]string {
 	}
 	memory, _ := p.memory.MemoryLimit()
 	tasks, _ := p.tasks.Tightest("pids.max")
-	files["cgroup"] = memory.Report(cgroup.Files...) + memory.Report("memory.current", "memory.usage_in_bytes", "memory.stat") + tasks.Report("pids.max", "pids.current")
+	files["cgroup"] = memory.Report(
+		"memory.max", "memory.high", "memory.peak", "memory.current", "memory.swap.max", "memory.swap.current",
+		"memory.limit_in_bytes", "memory.max_usage_in_bytes", "memory.usage_in_bytes", "memory.memsw.limit_in_bytes", "memory.stat",
+	) + p.memory.KillsReport() + tasks.Report("pids.max", "pids.current")
 	return files
 }
 
 // Kills counts the processes of its cgroup that the kernel has killed for their memory.
-func (p *process) Kills() uint64 {
-	memory, _ := p.memory.MemoryLimit()
-	return memory.Entries("memory.events", "memory.oom_control")["oom_kill"]
-}
+func (p *process) Kills() uint64 { return p.memory.Kills() }
