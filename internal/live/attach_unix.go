@@ -4,6 +4,7 @@ package live
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,14 +33,19 @@ func (j *JVM) command(ctx context.Context, command string, output io.Writer) err
 	if _, err := io.WriteString(conn, "1\x00jcmd\x00"+command+"\x00\x00\x00"); err != nil {
 		return err
 	}
+	return readAnswer(conn, command, output)
+}
+
+// readAnswer reads a line with the status, and then the output or the reason for a refusal.
+func readAnswer(conn io.Reader, command string, output io.Writer) error {
 	answer := bufio.NewReader(conn)
-	status, err := answer.ReadString('\n')
+	status, err := answer.ReadSlice('\n')
 	if err != nil {
 		return errors.New("it closed the connection with no answer")
 	}
-	if status != "0\n" {
-		reason, _ := answer.ReadString('\n')
-		return fmt.Errorf("it refused %s: %s", command, strings.TrimSpace(reason))
+	if code := strings.TrimSpace(string(status)); code != "0" {
+		reason, _ := answer.ReadSlice('\n')
+		return fmt.Errorf("it refused %s: %s", command, cmp.Or(strings.TrimSpace(string(reason)), "status "+code))
 	}
 	_, err = answer.WriteTo(output)
 	return err

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"whyoom/internal/area"
 	"whyoom/internal/evidence"
 	"whyoom/internal/evidence/figures"
+	"whyoom/internal/lazy"
 )
 
 // ErrNoAnswer says that a JVM did not answer in time.
@@ -80,10 +80,15 @@ func (j *JVM) AddAttached(ctx context.Context, s *Snapshot) {
 	}
 }
 
+var (
+	generationUse = lazy.Regexp(`\bused (\d+[KMG])|\b(\d+[KMG]) used`)
+	codeUse       = lazy.Regexp(`(?m)^Code(Heap|Cache).*?\bused=(\d+Kb)`)
+)
+
 // usedHeap adds up the generations. Their spaces, which follow each, are given in percent.
 func usedHeap(report string) (used uint64) {
 	report, _, _ = strings.Cut(report, "Metaspace")
-	for _, found := range regexp.MustCompile(`\bused (\d+[KMG])|\b(\d+[KMG]) used`).FindAllStringSubmatch(report, -1) {
+	for _, found := range generationUse().FindAllStringSubmatch(report, -1) {
 		used += figures.Size(found[1] + found[2])
 	}
 	return used
@@ -91,7 +96,7 @@ func usedHeap(report string) (used uint64) {
 
 // usedCode adds up the code heaps, which from JDK 24 are followed by their total.
 func usedCode(report string) (used uint64) {
-	for _, found := range regexp.MustCompile(`(?m)^Code(Heap|Cache).*?\bused=(\d+Kb)`).FindAllStringSubmatch(report, -1) {
+	for _, found := range codeUse().FindAllStringSubmatch(report, -1) {
 		if found[1] == "Cache" {
 			return figures.Size(found[2])
 		}

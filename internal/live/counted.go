@@ -11,13 +11,13 @@ import (
 	"whyoom/internal/words"
 )
 
-// collectorSigns are parts of the names that the counters give a collector's work.
+// collectorSigns start the names that the counters give a collector's work. Serial's and Parallel's have changed since JDK 11.
 var collectorSigns = []struct {
 	sign      string
 	collector sizing.Collector
 }{
 	{"G1", sizing.G1}, {"Z", sizing.ZGC}, {"Shenandoah", sizing.Shenandoah}, {"CMS", sizing.CMS},
-	{"PS", sizing.Parallel}, {"MSC", sizing.Serial},
+	{"PS", sizing.Parallel}, {"Parallel", sizing.Parallel}, {"MSC", sizing.Serial}, {"Serial", sizing.Serial},
 }
 
 // addCounted adds what the performance counters say. Their names are those that jstat reads.
@@ -75,6 +75,9 @@ func (j *JVM) addCollections(s *Snapshot, c perfdata.Counters) sizing.Collector 
 	for i, kind := range []string{"young", "full", "concurrent"} {
 		prefix := "sun.gc.collector." + strconv.Itoa(i)
 		if name, has := c.Texts[prefix+".name"]; has {
+			if name == "Shenandoah full" { // it counts every cycle, from its start to its end
+				kind = "concurrent"
+			}
 			seconds := float64(c.Numbers[prefix+".time"]) / float64(max(1, c.Numbers["sun.os.hrt.frequency"]))
 			names, s.GC = names+" "+name, append(s.GC, Collections{kind, c.Numbers[prefix+".invocations"], seconds})
 		}

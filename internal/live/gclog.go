@@ -5,18 +5,19 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"whyoom/internal/lazy"
 	"whyoom/internal/model/sizing"
 )
 
+var logOption = lazy.Regexp(`^-Xloggc:(.+)|^-Xlog:[^:]*gc[^:]*:(?:file=)?(?:"([^"]+)"|((?:[A-Za-z]:[\\/])?[^:]+))`)
+
 // gcLogPatterns returns the files that the flags send a GC log to, with * for what the JVM fills in.
 func gcLogPatterns(flags []string) (patterns []string) {
-	option := regexp.MustCompile(`^-Xloggc:(.+)|^-Xlog:[^:]*gc[^:]*:(?:file=)?(?:"([^"]+)"|((?:[A-Za-z]:[\\/])?[^:]+))`)
 	for _, flag := range flags {
-		found := option.FindStringSubmatch(flag)
+		found := logOption().FindStringSubmatch(flag)
 		if found == nil {
 			continue
 		}
@@ -56,15 +57,25 @@ func (j *JVM) rotatedBeside(current string) (files []*os.File) {
 		return nil
 	}
 	defer folder.Close()
-	stem := regexp.MustCompile(`\.\d+\.current$`).ReplaceAllString(path.Base(filepath.ToSlash(current)), "")
-	numbered := regexp.MustCompile(`^` + regexp.QuoteMeta(stem) + `\.\d+$`)
+	stem := path.Base(filepath.ToSlash(current))
+	if numbered, isCurrent := strings.CutSuffix(stem, ".current"); isCurrent {
+		stem = withoutNumber(numbered)
+	}
 	entries, _ := fs.ReadDir(folder.FS(), ".")
 	for _, entry := range entries {
-		if entry.Type().IsRegular() && numbered.MatchString(entry.Name()) {
+		if entry.Type().IsRegular() && entry.Name() != stem && withoutNumber(entry.Name()) == stem {
 			if file, err := folder.Open(entry.Name()); err == nil {
 				files = append(files, file)
 			}
 		}
 	}
 	return files
+}
+
+// withoutNumber returns "gc.log" for "gc.log.3".
+func withoutNumber(name string) string {
+	if ending := path.Ext(name); len(ending) > 1 && strings.Trim(ending[1:], "0123456789") == "" {
+		return strings.TrimSuffix(name, ending)
+	}
+	return name
 }
