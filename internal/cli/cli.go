@@ -109,7 +109,7 @@ func NewRoot(streams Streams) *cobra.Command {
 		newHeap(streams), newOpen(streams), newMCP(streams),
 		newExplain(streams), newPlan(streams), newSimulate(streams), newStep(streams),
 		newLab(streams), newRun(streams),
-		newPS(streams), newTop(streams), newCapture(streams), newExport(streams), newVersion(streams),
+		newPS(streams), newTop(streams), newCapture(streams), newExport(streams), newCache(streams), newVersion(streams),
 	)
 	return root
 }

@@ -41,6 +41,7 @@ func newDiagnose(streams Streams) *cobra.Command {
 		if err := out.prepare(paths...); err != nil {
 			return err
 		}
+		defer reader.putOffClosing()()
 		diagnosis, err := judge(paths)
 		if err == nil && *exitCode && diagnosis.Verdict.Failed() {
 			return exitStatus(statusFailure)

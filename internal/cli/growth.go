@@ -16,7 +16,9 @@ func (r *inputReader) snapshot(wanted diagnose.Dump) (snapshot *diff.Snapshot) {
 	if info, err := os.Stat(wanted.Argument); err != nil || !info.Mode().IsRegular() || wanted.Argument == intake.StandardInput {
 		return nil // a pipe can be read only once
 	}
+	r.closeLast()
 	again := *r
+	again.putsOff = false
 	again.number = uint(wanted.Number)
 	again.walk([]string{wanted.Argument}, func(name string, dump *hprof.Dump) error {
 		if name != wanted.Path {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 
+	"whyoom/internal/cache"
 	"whyoom/internal/heap"
 	"whyoom/internal/hprof"
 	"whyoom/internal/intake"
@@ -21,13 +22,28 @@ type inputReader struct {
 	number   uint // of the dump in a file with several, from 1; 0 if not chosen
 	encoding encoding.Encoding
 	progress *progress
+	cached   bool
+	// last is the heap that was loaded last, while closing it is put off.
+	last    *heap.Heap
+	putsOff bool
 }
 
 func newInputReader(command *cobra.Command, streams Streams) *inputReader {
 	r := &inputReader{Streams: streams}
 	command.Flags().UintVar(&r.number, "dump", 0, "in a file with several dumps, read the `N`th (default the first)")
-	addMemoryFlag(command)
+	r.addDumpFlags(command)
 	return r
+}
+
+// addDumpFlags adds the flags that say what reading a dump may use.
+func (r *inputReader) addDumpFlags(command *cobra.Command) {
+	addMemoryFlag(command)
+	off := command.Flags().Bool("no-cache", false, "neither use the cache of large dumps nor add to it")
+	command.PreRunE = func(*cobra.Command, []string) error {
+		size, err := cache.AskedSize()
+		r.cached = !*off && size > 0
+		return err
+	}
 }
 
 // withEncoding adds the flag for commands that read text.
@@ -65,7 +81,7 @@ func (r *inputReader) walk(paths []string, useDump func(name string, d *hprof.Du
 	var notes []string
 	r.progress = startProgress(r.Err)
 	walker := intake.Walker{
-		Stdin: r.In, Other: useOther,
+		Stdin: r.In, Other: useOther, Cached: r.cached,
 		Failed:   func(name string, err error) { problems = append(problems, problem{name, err}) },
 		Progress: func(done, total int64) { r.progress.update("Reading", done, total) },
 		Dump: func(name string, file *hprof.File) error {
@@ -90,14 +106,30 @@ func (r *inputReader) walk(paths []string, useDump func(name string, d *hprof.Du
 }
 
 func (r *inputReader) load(dump *hprof.Dump, do func(*heap.Heap) error) error {
+	r.closeLast()
 	h, err := heap.Load(dump, r.progress.update)
 	if err != nil {
 		return err
 	}
 	r.progress.update("Analysing", 0, 0)
 	err = do(h)
-	h.Close()
+	if r.last = h; !r.putsOff {
+		r.closeLast()
+	}
 	return errors.Join(err, h.Err())
+}
+
+func (r *inputReader) closeLast() {
+	if r.last != nil {
+		r.last.Close()
+		r.last = nil
+	}
+}
+
+// putOffClosing lets a command write its answer before the last heap goes to the cache. Defer the result.
+func (r *inputReader) putOffClosing() func() {
+	r.putsOff = true
+	return r.closeLast
 }
 
 // use calls do with the first heap at path.

@@ -19,11 +19,11 @@ func newMCP(streams Streams) *cobra.Command {
 			"Its tools only read, and show no string contents or primitive values unless --show-values is given.",
 	}
 	// Standard input and output belong to the protocol.
-	quiet := Streams{Out: io.Discard, Err: streams.Err}
-	config := assistant.Config{Diagnose: (&inputReader{Streams: quiet}).diagnose, Open: quiet.openDump}
+	reader := &inputReader{Streams: Streams{Out: io.Discard, Err: streams.Err}}
+	config := assistant.Config{Diagnose: reader.diagnose, Open: reader.openDump}
 	command.Flags().BoolVar(&config.ShowValues, "show-values", false, "let the assistant read strings, arrays and fields, which may be secret")
 	command.Flags().DurationVar(&config.Idle, "idle", 15*time.Minute, "unload all dumps after this `TIME` without a call")
-	addMemoryFlag(command)
+	reader.addDumpFlags(command)
 	keep := command.Flags().String("keep", "2g", "keep earlier dumps loaded in up to about `SIZE` of memory")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		var ok bool
@@ -39,8 +39,8 @@ func newMCP(streams Streams) *cobra.Command {
 }
 
 // openDump returns the first dump file's dump of that number, which stays readable until it is closed.
-func (s Streams) openDump(path string, number uint) (dump *hprof.Dump, file io.Closer, err error) {
-	problems := (&inputReader{Streams: s, number: number}).walk([]string{path}, func(_ string, found *hprof.Dump) (err error) {
+func (r *inputReader) openDump(path string, number uint) (dump *hprof.Dump, file io.Closer, err error) {
+	problems := (&inputReader{Streams: r.Streams, cached: r.cached, number: number}).walk([]string{path}, func(_ string, found *hprof.Dump) (err error) {
 		if dump == nil {
 			if file, err = found.Keep(); err == nil {
 				dump = found

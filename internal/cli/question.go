@@ -43,6 +43,7 @@ func (c heapCommand[T]) build(streams Streams) *cobra.Command {
 		if err := out.prepare(args[0]); err != nil {
 			return err
 		}
+		defer reader.putOffClosing()()
 		var answer report.Report
 		err = reader.use(args[0], func(h *heap.Heap) error {
 			result, err := ask(h, options)

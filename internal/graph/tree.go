@@ -89,3 +89,12 @@ func (t *Tree) Kind(p Pos) Kind {
 	}
 	return t.graph.Kind(t.nodes[p])
 }
+
+// Census counts the nodes in the tree by kind.
+func (t *Tree) Census() []int {
+	return t.graph.census(len(t.cells), func(from, to int, counts []int) {
+		for p := from; p < to; p++ {
+			counts[t.Kind(Pos(p))]++
+		}
+	})
+}

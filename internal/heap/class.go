@@ -77,10 +77,10 @@ func (h *Heap) ClassNamed(name string) *Class { return h.byName[name] }
 // defineClasses makes a Class of each record, and invents those that every
 // heap needs. It returns the records in the order of h.Classes.
 func (h *Heap) defineClasses(found inventory, names names) []*hprof.Class {
-	h.byName = make(map[string]*Class, len(found.classes))
-	byAddress := make(map[hprof.ID]*Class, len(found.classes))
+	h.byName = make(map[string]*Class, len(found.Classes))
+	byAddress := make(map[hprof.ID]*Class, len(found.Classes))
 	var records []*hprof.Class
-	for _, record := range found.classes {
+	for _, record := range found.Classes {
 		if byAddress[record.ID] != nil {
 			continue
 		}
@@ -111,7 +111,7 @@ func (h *Heap) defineClasses(found inventory, names names) []*hprof.Class {
 
 	needed := []string{ClassClass, LoaderClass}
 	for elem := hprof.Boolean; elem <= hprof.Long; elem++ {
-		if found.primitives&(1<<elem) != 0 {
+		if found.Primitives&(1<<elem) != 0 {
 			needed = append(needed, elem.String()+"[]")
 		}
 	}
@@ -197,15 +197,15 @@ func (c *Class) referenceOffsets(idSize int) (offsets []int, weakFirst bool) {
 }
 
 // resolveClasses finds the objects that the classes refer to.
-func (h *Heap) resolveClasses(records []*hprof.Class, index *index) {
+func (h *Heap) resolveClasses(records []*hprof.Class, find finder) {
 	for i, record := range records {
 		class := h.Classes[i]
-		if loader := index.find(record.Loader); loader != None {
+		if loader := find(record.Loader); loader != None {
 			class.Loader = loader
 		}
 		for j, static := range class.Statics {
 			if static.Type == hprof.Object {
-				class.Statics[j].Target = index.find(static.Bits)
+				class.Statics[j].Target = find(static.Bits)
 			}
 		}
 	}

@@ -8,8 +8,7 @@ package heap
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -49,6 +48,7 @@ type Heap struct {
 
 	progress Progress
 	tables   *tables
+	keeper   keeper
 	readers  sync.Pool
 	readErr  firstError
 }
@@ -61,75 +61,11 @@ type Kind struct {
 	Mirror *Class     // for a class object, the class that it stands for
 }
 
-// Progress hears what is being done. total is 0 where it is unknown. It is
-// called from several goroutines.
-type Progress func(stage string, done, total int64)
-
-// Load reads a dump, whose file must stay open until the Heap is closed.
-func Load(dump *hprof.Dump, progress Progress) (*Heap, error) {
-	h := &Heap{Header: dump.Header, dump: dump, progress: progress}
-	h.tables = h.newTables()
-	h.readers.New = func() any { return h.newReader() }
-	if err := h.load(); err != nil {
-		h.Close()
-		return nil, err
-	}
-	return h, nil
+// Close moves what is worth keeping to the cache, and frees the Heap's memory. Its Graph and Tree must not be used afterwards.
+func (h *Heap) Close() {
+	h.keeper.put(slices.Collect(maps.Keys(h.keeper.items))...)
+	h.arena.Close()
 }
-
-func (h *Heap) load() error {
-	var runArena, indexArena mem.Arena
-	defer runArena.Close()
-	defer indexArena.Close()
-
-	runArena.Expect(int(segmentBytes(h.dump.Segments)) / 3) // where no two objects share a run
-	found, err := scan(h.dump, &runArena, h.progress)
-	if err != nil {
-		return err
-	}
-	h.arena.Expect(24*found.objects + 4*found.references)
-	h.blocks, h.bootLoader = found.blocks, Object(found.objects+1)
-	h.Damage = mergeDamage(h.dump.Damage, found.damage)
-	if found.objects == 0 && len(found.classes) == 0 {
-		if len(h.Damage) > 0 {
-			return fmt.Errorf("no object could be read: %w", h.Damage[0])
-		}
-		return errors.New("the dump holds no objects")
-	}
-	names, err := readNames(h.dump, found.classes)
-	if err != nil {
-		return err
-	}
-	records := h.defineClasses(found, names)
-	h.Layout = h.inferLayout(found)
-
-	index := newIndex(&indexArena, h.blocks, h.Classes)
-	runArena.Close()
-	h.resolveClasses(records, index)
-	roots := h.resolveRoots(found.roots, names, index)
-	if h.Graph, err = h.link(index, found.references); err != nil {
-		return err
-	}
-	indexArena.Close()
-	h.Graph.Roots = roots
-	h.Version = h.readVersion()
-	h.setSizes()
-	if h.Incomplete() {
-		h.AssumeAllLive()
-	}
-	return nil
-}
-
-// mergeDamage puts damage in file order. A cut shows both between and inside
-// the segments, and the second says nothing new.
-func mergeDamage(between, inside []hprof.Damage) []hprof.Damage {
-	all := slices.Concat(inside, between)
-	slices.SortStableFunc(all, func(a, b hprof.Damage) int { return cmp.Compare(a.Offset, b.Offset) })
-	return slices.CompactFunc(all, func(a, b hprof.Damage) bool { return a.Offset == b.Offset && a.Lossy == b.Lossy })
-}
-
-// Close frees the Heap's memory. Its Graph and Tree must not be used afterwards.
-func (h *Heap) Close() { h.arena.Close() }
 
 // Arena is for arrays that are to last as long as the Heap.
 func (h *Heap) Arena() *mem.Arena { return &h.arena }
@@ -143,15 +79,29 @@ func (h *Heap) Incomplete() bool {
 // AssumeAllLive makes roots of the objects that nothing refers to. It replaces
 // the Tree, so nothing else may be using the Heap.
 func (h *Heap) AssumeAllLive() {
-	if h.HasTree() {
-		h.Tree().Free()
+	if tree := h.tables.computed.Load(); tree != nil {
+		h.keeper.put(h.keyOf("tree"))
+		tree.Free()
 	}
 	h.tables = h.newTables()
-	h.assumed += h.Graph.AdoptOrphans()
+	h.assumed += h.adoptOrphans()
 }
 
 // AssumedRoots counts the roots that AssumeAllLive added.
 func (h *Heap) AssumedRoots() int { return h.assumed }
+
+// Census counts all objects by kind, reachable or not.
+func (h *Heap) Census() []int { return Remember(h, "census", h.Graph.Census) }
+
+// LiveCensus counts the reachable objects by kind.
+func (h *Heap) LiveCensus() []int {
+	return Remember(h, "live census", func() []int {
+		if h.HasTree() {
+			return h.Tree().Census()
+		}
+		return h.Graph.ReachableCensus()
+	})
+}
 
 // Kinds describes the Graph's kinds. The first is that of None, and has no class.
 func (h *Heap) Kinds() []Kind { return h.kinds }

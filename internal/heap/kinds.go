@@ -9,9 +9,9 @@ import (
 
 // A signature is all that a record says of its object's kind.
 type signature struct {
-	class  hprof.ID
-	length uint32
-	elem   hprof.Type
+	Class  hprof.ID
+	Length uint32
+	Elem   hprof.Type
 }
 
 // A plan says how to link an object of one signature.
@@ -28,12 +28,13 @@ const maxInvented = 1 << 16
 
 // A kindTable numbers the kinds as the linkers meet them.
 type kindTable struct {
-	mu        sync.Mutex
-	heap      *Heap
-	byAddress map[hprof.ID]*Class
-	invented  int
-	plans     map[signature]*plan
-	traits    []graph.Traits
+	mu         sync.Mutex
+	heap       *Heap
+	byAddress  map[hprof.ID]*Class
+	invented   int
+	plans      map[signature]*plan
+	traits     []graph.Traits
+	signatures []signature // of the plans, in order
 }
 
 func newKindTable(h *Heap) *kindTable {
@@ -58,33 +59,33 @@ func (t *kindTable) plan(s signature) *plan {
 		return p
 	}
 	p := &plan{signature: s}
-	kind := Kind{Class: t.class(s), Elem: s.elem, Length: s.length}
+	kind := Kind{Class: t.class(s), Elem: s.Elem, Length: s.Length}
 	// A record shorter than its class's fields is taken as that many bytes with no references.
-	if s.elem == 0 && !kind.Class.invented && int(s.length) >= kind.Class.fieldBytes {
+	if s.Elem == 0 && !kind.Class.invented && int(s.Length) >= kind.Class.fieldBytes {
 		kind.Length = 0
 		p.references, p.weakFirst = kind.Class.referenceOffsets(t.heap.Header.IDSize)
 	}
 	p.header = t.add(kind, p.weakFirst)
-	t.plans[s] = p
+	t.plans[s], t.signatures = p, append(t.signatures, s)
 	return p
 }
 
 func (t *kindTable) class(s signature) *Class {
-	if s.elem != 0 && s.elem != hprof.Object {
-		return t.heap.byName[s.elem.String()+"[]"]
+	if s.Elem != 0 && s.Elem != hprof.Object {
+		return t.heap.byName[s.Elem.String()+"[]"]
 	}
-	if t.byAddress[s.class] == nil && t.invented >= maxInvented {
-		s.class = 0
+	if t.byAddress[s.Class] == nil && t.invented >= maxInvented {
+		s.Class = 0
 	}
-	if t.byAddress[s.class] == nil {
-		name := unknownClassName(s.class)
-		if s.elem == hprof.Object {
+	if t.byAddress[s.Class] == nil {
+		name := unknownClassName(s.Class)
+		if s.Elem == hprof.Object {
 			name += "[]"
 		}
-		t.byAddress[s.class] = t.heap.inventClass(name, s.class)
+		t.byAddress[s.Class] = t.heap.inventClass(name, s.Class)
 		t.invented++
 	}
-	return t.byAddress[s.class]
+	return t.byAddress[s.Class]
 }
 
 // A planCache keeps one linker away from the table's lock.
@@ -97,8 +98,8 @@ const planCacheBits = 12
 
 func (c *planCache) plan(s signature) *plan {
 	const golden = 0x9E3779B97F4A7C15
-	p := &c.recent[(s.class+uint64(s.length)<<40+uint64(s.elem)<<36)*golden>>(64-planCacheBits)]
-	if p.class != s.class || p.length != s.length || p.elem != s.elem || p.header == 0 {
+	p := &c.recent[(s.Class+uint64(s.Length)<<40+uint64(s.Elem)<<36)*golden>>(64-planCacheBits)]
+	if p.Class != s.Class || p.Length != s.Length || p.Elem != s.Elem || p.header == 0 {
 		*p = *c.table.plan(s)
 	}
 	return p

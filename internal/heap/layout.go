@@ -19,25 +19,25 @@ type Layout struct {
 // layoutClues is what the addresses in a dump give away.
 type layoutClues struct {
 	address   hprof.ID // any one
-	differing uint64   // the bits in which some address differs from it
+	Differing uint64   // the bits in which some address differs from it
 	// The first and the last object array, and whether one began where its
 	// predecessor would still have been with 8-byte references.
 	firstArray, lastArray, lastArrayEnd hprof.ID
-	arraysOverlap                       bool
+	ArraysOverlap                       bool
 }
 
 func (c *layoutClues) seeAddress(address hprof.ID) {
 	if c.address == 0 {
 		c.address = address
 	}
-	c.differing |= c.address ^ address
+	c.Differing |= c.address ^ address
 }
 
 func (c *layoutClues) seeObjectArray(address hprof.ID, length uint32) {
 	if c.firstArray == 0 {
 		c.firstArray = address
 	}
-	c.arraysOverlap = c.arraysOverlap || c.lastArray < address && address < c.lastArrayEnd
+	c.ArraysOverlap = c.ArraysOverlap || c.lastArray < address && address < c.lastArrayEnd
 	c.lastArray, c.lastArrayEnd = address, address+16+8*uint64(length)
 }
 
@@ -45,21 +45,21 @@ func (c *layoutClues) seeObjectArray(address hprof.ID, length uint32) {
 func (c *layoutClues) add(next layoutClues) {
 	if next.address != 0 {
 		c.seeAddress(next.address)
-		c.differing |= next.differing
+		c.Differing |= next.Differing
 	}
 	if next.firstArray != 0 {
 		c.seeObjectArray(next.firstArray, 0)
 		c.lastArray, c.lastArrayEnd = next.lastArray, next.lastArrayEnd
-		c.arraysOverlap = c.arraysOverlap || next.arraysOverlap
+		c.ArraysOverlap = c.ArraysOverlap || next.ArraysOverlap
 	}
 }
 
 func (h *Heap) inferLayout(found inventory) Layout {
 	layout := Layout{ReferenceSize: h.Header.IDSize, Alignment: 8}
-	if found.clues.differing != 0 {
-		layout.Alignment = 1 << min(max(bits.TrailingZeros64(found.clues.differing), 3), 8)
+	if found.Clues.Differing != 0 {
+		layout.Alignment = 1 << min(max(bits.TrailingZeros64(found.Clues.Differing), 3), 8)
 	}
-	if found.clues.arraysOverlap {
+	if found.Clues.ArraysOverlap {
 		layout.ReferenceSize = 4
 	}
 	layout.HeaderSize = h.Header.IDSize + layout.ReferenceSize

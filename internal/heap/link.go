@@ -19,7 +19,7 @@ import (
 // so that edges and fields can be matched up later without the index.
 
 // link is the second pass. references is an upper bound.
-func (h *Heap) link(index *index, references int) (*graph.Graph, error) {
+func (h *Heap) link(index *index, kinds *kindTable, references int) (*graph.Graph, error) {
 	extra := h.extraEdges()
 	words := int(h.bootLoader) + references + 3*(maxInvented+1)
 	for _, class := range h.Classes {
@@ -30,7 +30,7 @@ func (h *Heap) link(index *index, references int) (*graph.Graph, error) {
 	}
 	shared := linkers{
 		builder: graph.NewBuilder(&h.arena, words),
-		kinds:   newKindTable(h),
+		kinds:   kinds,
 		index:   index,
 		idSize:  h.Header.IDSize,
 		extra:   extra,
@@ -52,12 +52,7 @@ func (h *Heap) link(index *index, references int) (*graph.Graph, error) {
 	}
 
 	shared.builder.End(len(h.blocks), h.classWords(shared.kinds, extra), h.bootLoader+Object(len(h.Classes)))
-	g, err := shared.builder.Finish()
-	if err != nil {
-		return nil, err
-	}
-	g.Kinds = shared.kinds.traits
-	return g, nil
+	return shared.builder.Finish()
 }
 
 // extraEdges returns the edges that no field stands for.
@@ -142,7 +137,7 @@ func (l *linker) link(part int, b *block) error {
 		case hprof.ObjectArray:
 			l.addObjectArray(part)
 		case hprof.PrimitiveArray:
-			l.words = append(l.words, l.plans.plan(signature{length: l.Length, elem: l.Elem}).header)
+			l.words = append(l.words, l.plans.plan(signature{Length: l.Length, Elem: l.Elem}).header)
 		default:
 			continue
 		}
@@ -164,7 +159,7 @@ func (l *linker) link(part int, b *block) error {
 }
 
 func (l *linker) addInstance() {
-	p := l.plans.plan(signature{class: l.Class, length: l.Length})
+	p := l.plans.plan(signature{Class: l.Class, Length: l.Length})
 	l.words = append(l.words, p.header)
 	if len(p.references) == 0 {
 		return

@@ -18,7 +18,7 @@ func (h *Heap) ThreadOf(o Object) *Thread { return h.threadOf[o] }
 
 // resolveRoots sets the threads and returns the roots. A local is no root of
 // its own but belongs to its thread, so that threads retain their locals.
-func (h *Heap) resolveRoots(records []rootRecord, names names, index *index) (roots []Object) {
+func (h *Heap) resolveRoots(records []rootRecord, names names, find finder) (roots []Object) {
 	h.rootTags, h.threadOf = map[Object]hprof.Tag{}, map[Object]*Thread{}
 	add := func(o Object, tag hprof.Tag) {
 		if _, known := h.rootTags[o]; !known && o != None {
@@ -30,32 +30,32 @@ func (h *Heap) resolveRoots(records []rootRecord, names names, index *index) (ro
 	threads := map[uint32]*Thread{}
 	sticky := false
 	for _, record := range records {
-		o := index.find(record.object)
-		switch thread := threads[record.thread]; record.tag {
+		o := find(record.Object)
+		switch thread := threads[record.Thread]; record.Tag {
 		case hprof.RootThread:
 			if thread = h.threadOf[o]; thread == nil {
-				thread = &Thread{Object: o, Frames: stacks.take(record.number)}
+				thread = &Thread{Object: o, Frames: stacks.take(record.Number)}
 				h.Threads = append(h.Threads, thread)
 			}
-			threads[record.thread] = thread
-			if record.object == 0 { // a thread with no object yet; 0 is also the boot loader's address
+			threads[record.Thread] = thread
+			if record.Object == 0 { // a thread with no object yet; 0 is also the boot loader's address
 				add(h.bootLoader, hprof.RootUnknown)
 			}
-			if add(o, record.tag); o != None {
-				h.rootTags[o], h.threadOf[o] = record.tag, thread
+			if add(o, record.Tag); o != None {
+				h.rootTags[o], h.threadOf[o] = record.Tag, thread
 			}
 		case hprof.RootJavaFrame, hprof.RootJNILocal, hprof.RootNativeStack, hprof.RootThreadBlock:
 			if thread != nil && o != None {
-				thread.addLocal(o, record.number)
-			} else if thread != nil && record.object != 0 {
-				thread.LostLocals = append(thread.LostLocals, int(record.number))
+				thread.addLocal(o, record.Number)
+			} else if thread != nil && record.Object != 0 {
+				thread.LostLocals = append(thread.LostLocals, int(record.Number))
 			}
 			if thread == nil || thread.Object == None {
-				add(o, record.tag)
+				add(o, record.Tag)
 			}
 		default:
-			sticky = sticky || record.tag == hprof.RootStickyClass
-			add(o, record.tag)
+			sticky = sticky || record.Tag == hprof.RootStickyClass
+			add(o, record.Tag)
 		}
 	}
 	if !sticky || h.Incomplete() {

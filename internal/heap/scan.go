@@ -28,20 +28,21 @@ const (
 
 // An inventory is what the first pass finds, in one segment or in all.
 type inventory struct {
-	blocks     []*block
-	classes    []*hprof.Class
-	roots      []rootRecord
-	damage     []hprof.Damage
-	objects    int
-	references int    // no fewer than there are
-	primitives uint16 // a bit for each hprof.Type that has an array
-	clues      layoutClues
+	Classes    []*hprof.Class
+	Roots      []rootRecord
+	Damage     []hprof.Damage
+	Objects    int
+	References int    // no fewer than there are
+	Primitives uint16 // a bit for each hprof.Type that has an array
+	Clues      layoutClues
+
+	blocks []*block
 }
 
 type rootRecord struct {
-	tag            hprof.Tag
-	object         hprof.ID
-	thread, number uint32
+	Tag            hprof.Tag
+	Object         hprof.ID
+	Thread, Number uint32
 }
 
 // scan is the first pass. The blocks' runs go in the arena.
@@ -61,7 +62,7 @@ func scan(dump *hprof.Dump, arena *mem.Arena, progress Progress) (inventory, err
 	for _, part := range parts {
 		all.add(part)
 	}
-	if all.objects+len(all.classes) > graph.MaxNodes-2*maxInvented {
+	if all.Objects+len(all.Classes) > graph.MaxNodes-2*maxInvented {
 		failure.set(graph.ErrTooLarge)
 	}
 	return all, failure.get()
@@ -69,16 +70,16 @@ func scan(dump *hprof.Dump, arena *mem.Arena, progress Progress) (inventory, err
 
 func (all *inventory) add(part inventory) {
 	for _, b := range part.blocks {
-		b.first = Object(all.objects + 1)
-		all.objects += b.objects
+		b.first = Object(all.Objects + 1)
+		all.Objects += b.objects
 	}
 	all.blocks = append(all.blocks, part.blocks...)
-	all.classes = append(all.classes, part.classes...)
-	all.roots = append(all.roots, part.roots...)
-	all.damage = append(all.damage, part.damage...)
-	all.references += part.references
-	all.primitives |= part.primitives
-	all.clues.add(part.clues)
+	all.Classes = append(all.Classes, part.Classes...)
+	all.Roots = append(all.Roots, part.Roots...)
+	all.Damage = append(all.Damage, part.Damage...)
+	all.References += part.References
+	all.Primitives |= part.Primitives
+	all.Clues.add(part.Clues)
 }
 
 // A segmentScanner is one worker of the first pass.
@@ -100,17 +101,17 @@ func (s *segmentScanner) scan(segment hprof.Span) (found inventory) {
 		case hprof.Instance:
 			fieldBytes += int(s.Length)
 		case hprof.ObjectArray:
-			found.references += int(s.Length)
-			found.clues.seeObjectArray(s.ID, s.Length)
+			found.References += int(s.Length)
+			found.Clues.seeObjectArray(s.ID, s.Length)
 		case hprof.PrimitiveArray:
-			found.primitives |= 1 << s.Elem
+			found.Primitives |= 1 << s.Elem
 		case hprof.ClassDump:
-			found.classes = append(found.classes, s.ClassDump)
-			found.clues.seeAddress(s.ID)
+			found.Classes = append(found.Classes, s.ClassDump)
+			found.Clues.seeAddress(s.ID)
 			continue
 		default:
 			if s.Tag.RootName() != "" {
-				found.roots = append(found.roots, rootRecord{s.Tag, s.ID, s.Thread, s.Number})
+				found.Roots = append(found.Roots, rootRecord{s.Tag, s.ID, s.Thread, s.Number})
 			}
 			continue
 		}
@@ -123,13 +124,13 @@ func (s *segmentScanner) scan(segment hprof.Span) (found inventory) {
 		}
 		open.objects++
 		open.low, open.high = min(open.low, s.ID), max(open.high, s.ID)
-		found.clues.seeAddress(s.ID)
+		found.Clues.seeAddress(s.ID)
 		s.runs.add(s.ID)
 	}
 	s.close(open, segment.End, &found)
-	found.references += fieldBytes / s.idSize
+	found.References += fieldBytes / s.idSize
 	if damage, ok := s.Damage(); ok {
-		found.damage = append(found.damage, damage)
+		found.Damage = append(found.Damage, damage)
 	}
 	return found
 }

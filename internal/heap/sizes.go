@@ -27,7 +27,7 @@ func (h *Heap) agreeWithMAT() {
 	rough := packer{h.Layout, summed, 0, map[*Class]placement{}}
 	roughSizes := map[int]uint64{}
 	var total, affected uint64
-	for k, count := range h.Graph.Census() {
+	for k, count := range h.Census() {
 		kind, size := h.kinds[k], h.Graph.Kinds[k].Size
 		if total += uint64(count) * size; count == 0 || kind.Class.Loader != h.bootLoader {
 			continue

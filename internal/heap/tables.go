@@ -19,8 +19,7 @@ type tables struct {
 func (h *Heap) newTables() *tables {
 	t := &tables{}
 	t.tree = sync.OnceValue(func() *graph.Tree {
-		h.progress("Finding what retains what", 0, 0)
-		t.computed.Store(h.Graph.Dominators())
+		t.computed.Store(h.dominators())
 		return t.computed.Load()
 	})
 	t.positions = sync.OnceValue(func() []graph.Pos { return t.tree().PositionTable() })
@@ -33,7 +32,7 @@ func (h *Heap) newTables() *tables {
 func (h *Heap) Tree() *graph.Tree { return h.tables.tree() }
 
 // HasTree reports whether Tree would return at once.
-func (h *Heap) HasTree() bool { return h.tables.computed.Load() != nil }
+func (h *Heap) HasTree() bool { return h.tables.computed.Load() != nil || h.keyOf("tree").Has() }
 
 // Positions returns each object's position in the Tree, which is Top for garbage.
 func (h *Heap) Positions() []graph.Pos { return h.tables.positions() }

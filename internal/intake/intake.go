@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"whyoom/internal/cache"
 	"whyoom/internal/hprof"
 	"whyoom/internal/spool"
 )
@@ -22,6 +23,9 @@ const (
 	StandardInputName = "standard input"
 )
 
+// A smaller file holds no dump that takes long, however well it is packed.
+const keyedFrom = 256 << 10
+
 // A Walker hands what it finds to its functions, any of which may be nil.
 // Their errors, like its own, go to Failed, and the walk goes on.
 type Walker struct {
@@ -30,7 +34,11 @@ type Walker struct {
 	Other    func(name string, content io.Reader) error
 	Failed   func(name string, err error)
 	Progress func(done, total int64) // of a file that is read as a stream
+	// Cached gives each dump in a regular file its Key.
+	Cached bool
 
+	key              cache.Key // of the outermost file
+	before           int       // files, when that was opened
 	files            int
 	packed, unpacked int64 // of the outermost file
 }
@@ -38,6 +46,7 @@ type Walker struct {
 // Walk reads a path. A member of an archive is named by the archive's path, a slash and its own.
 func (w *Walker) Walk(path string) {
 	if path == StandardInput {
+		w.key = ""
 		w.report(StandardInputName, w.outermost(StandardInputName, w.Stdin, 0))
 		return
 	}
@@ -84,6 +93,9 @@ func (w *Walker) file(path string) error {
 	if err != nil {
 		return err
 	}
+	if w.key, w.before = "", w.files; w.Cached && info.Size() >= keyedFrom {
+		w.key = cache.KeyOf(file)
+	}
 	// These two are read where they lie. A pipe cannot be, and fails here.
 	start := make([]byte, len(hprof.Magic))
 	if _, err := file.ReadAt(start, 0); err == nil && string(start) == hprof.Magic {
@@ -111,6 +123,7 @@ func (w *Walker) dump(name string, data io.ReaderAt, size int64, readErr error) 
 	if err != nil || w.Dump == nil {
 		return err
 	}
+	file.Key = w.key.With(w.files - w.before)
 	return w.Dump(name, file)
 }
 

@@ -74,19 +74,25 @@ func (r HistogramRow) Name() string { return cmp.Or(r.Class, r.Package, r.Loader
 
 // NewHistogram counts the heap by group.
 func NewHistogram(h *heap.Heap, query HistogramQuery, options Options) Histogram {
-	rows, bytes := countGroups(h, h.Graph.RetainedByGroup, query.By)
+	rows, bytes := countGroups(h, retainedByGroup, query.By)
 	return chooseRows(rows[0], bytes, query, options)
 }
 
 // Histograms returns a whole histogram for each grouping, from one pass.
-func Histograms(h *heap.Heap) map[Grouping]Histogram { return histograms(h, h.Graph.RetainedByGroup) }
+func Histograms(h *heap.Heap) map[Grouping]Histogram { return histograms(h, retainedByGroup) }
 
 // Censuses is Histograms without the retained sizes, which take nearly all of its time.
 func Censuses(h *heap.Heap) map[Grouping]Histogram {
-	return histograms(h, func(groups int, _ [][]graph.Group) []uint64 { return make([]uint64, groups) })
+	return histograms(h, func(_ *heap.Heap, _ []Grouping, groups int, _ [][]graph.Group) []uint64 {
+		return make([]uint64, groups)
+	})
 }
 
-type retention func(groups int, groupsOf [][]graph.Group) []uint64
+type retention func(h *heap.Heap, groupings []Grouping, groups int, groupsOf [][]graph.Group) []uint64
+
+func retainedByGroup(h *heap.Heap, groupings []Grouping, groups int, groupsOf [][]graph.Group) []uint64 {
+	return heap.Remember(h, groupings, func() []uint64 { return h.Graph.RetainedByGroup(groups, groupsOf) })
+}
 
 func histograms(h *heap.Heap, retain retention) map[Grouping]Histogram {
 	groupings, all := []Grouping{ByClass, ByPackage, ByLoader}, map[Grouping]Histogram{}
@@ -118,7 +124,7 @@ func countGroups(h *heap.Heap, retain retention, groupings ...Grouping) (rows []
 	}
 	var census []int
 	var retained []uint64
-	parallel.Do(func() { retained = retain(len(all), groupsOf) }, func() { census = liveCensus(h) })
+	parallel.Do(func() { retained = retain(h, groupings, len(all), groupsOf) }, func() { census = h.LiveCensus() })
 	for k, count := range census {
 		if count == 0 {
 			continue
@@ -133,18 +139,6 @@ func countGroups(h *heap.Heap, retain retention, groupings ...Grouping) (rows []
 		}
 	}
 	return rows, bytes
-}
-
-// liveCensus counts the reachable objects by kind. A tree that is there already spares it a search.
-func liveCensus(h *heap.Heap) []int {
-	if !h.HasTree() {
-		return h.Graph.ReachableCensus()
-	}
-	census, tree := make([]int, len(h.Kinds())), h.Tree()
-	for p := graph.Top + 1; int(p) < tree.Len(); p++ {
-		census[tree.Kind(p)]++
-	}
-	return census
 }
 
 func chooseRows(rows []HistogramRow, bytes uint64, query HistogramQuery, options Options) Histogram {

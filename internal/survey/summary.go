@@ -32,14 +32,11 @@ type Summary struct {
 func Summarize(h *heap.Heap) Summary {
 	s := Summary{
 		GCRoots: h.RootCount(), Threads: len(h.Threads),
-		JavaVersion: h.Version, MaxHeap: h.MaxHeap(), Format: "HPROF " + h.Header.Version,
+		JavaVersion: h.Version, MaxHeap: h.MaxHeap(), Format: "HPROF " + h.Header.Version, Written: h.Header.Written(),
 		IdentifierSize: h.Header.IDSize, ReferenceSize: h.Layout.ReferenceSize, HeaderSize: h.Layout.HeaderSize, Alignment: h.Layout.Alignment,
 	}
-	if year := h.Header.Time.Year(); year > 1995 && year < 3000 {
-		s.Written = h.Header.Time
-	}
-	all := h.Graph.Census()
-	for k, reachable := range h.Graph.ReachableCensus() {
+	all := h.Census()
+	for k, reachable := range h.LiveCensus() {
 		kind, size := h.Kinds()[k], h.Graph.Kinds[k].Size
 		s.Objects += reachable
 		s.Bytes += uint64(reachable) * size

@@ -1,0 +1,75 @@
+package cache
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"sync"
+)
+
+// A Key names an item. Under the empty Key nothing is kept or found.
+type Key string
+
+// KeyOf returns a Key that is another once the file is changed or replaced, or the program is.
+func KeyOf(file *os.File) Key {
+	stamp, err := stampOf(file)
+	program, programErr := programStamp()
+	if err != nil || programErr != nil {
+		return ""
+	}
+	return Key(program).With(stamp)
+}
+
+// With returns the Key of something that depends on k and on the details.
+func (k Key) With(details ...any) Key {
+	if k == "" {
+		return ""
+	}
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%q %#v", k, details)
+	return Key(fmt.Sprintf("%x", hash.Sum(nil)[:keyBytes]))
+}
+
+const keyBytes = 16
+
+// Two builds can have one version, so it is the program's file that counts.
+var programStamp = sync.OnceValues(func() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	return stampAt(path)
+})
+
+func stampAt(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return stampOf(file)
+}
+
+// stampOf tells a file's states apart without reading it all. The samples are
+// for file systems with coarse times, and for data that a power cut has lost.
+func stampOf(file *os.File) (string, error) {
+	const samples, sampleBytes = 16, 4096
+	info, err := file.Stat()
+	if err != nil {
+		return "", err
+	} else if !info.Mode().IsRegular() {
+		return "", errors.New("not a regular file")
+	}
+	content := crc32.NewIEEE()
+	for i := range int64(samples) {
+		at := max(0, info.Size()-sampleBytes) * i / (samples - 1)
+		if _, err := io.Copy(content, io.NewSectionReader(file, at, sampleBytes)); err != nil {
+			return "", err
+		}
+	}
+	identity, err := identityOf(file)
+	return fmt.Sprint(identity, info.Size(), info.ModTime().UnixNano(), content.Sum32()), err
+}

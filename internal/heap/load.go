@@ -1,0 +1,118 @@
+package heap
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"whyoom/internal/hprof"
+	"whyoom/internal/mem"
+)
+
+// Progress hears what is being done. total is 0 where it is unknown. It is
+// called from several goroutines.
+type Progress func(stage string, done, total int64)
+
+// Load reads a dump, whose file must stay open for as long as the Heap is asked about values.
+func Load(dump *hprof.Dump, progress Progress) (*Heap, error) {
+	h := &Heap{Header: dump.Header, dump: dump, progress: progress}
+	h.tables = h.newTables()
+	h.readers.New = func() any { return h.newReader() }
+	var err error
+	if kept, found := h.recall(); found {
+		err = h.loadKept(kept)
+	} else {
+		err = h.loadFile()
+	}
+	if err != nil {
+		h.Close()
+		return nil, err
+	}
+	h.Version = h.readVersion()
+	h.setSizes()
+	if h.Incomplete() {
+		h.AssumeAllLive()
+	}
+	return h, nil
+}
+
+func (h *Heap) loadFile() error {
+	var runArena, indexArena mem.Arena
+	defer runArena.Close()
+	defer indexArena.Close()
+
+	runArena.Expect(int(segmentBytes(h.dump.Segments)) / 3) // where no two objects share a run
+	found, err := scan(h.dump, &runArena, h.progress)
+	if err != nil {
+		return err
+	}
+	resolve, err := h.define(found)
+	if err != nil {
+		return err
+	}
+	index := newIndex(&indexArena, h.blocks, h.Classes)
+	runArena.Close()
+
+	d := digest{Found: found, Objects: map[hprof.ID]Object{}}
+	roots := resolve(func(address hprof.ID) Object {
+		d.Objects[address] = index.find(address)
+		return d.Objects[address]
+	})
+	kinds := newKindTable(h)
+	if h.Graph, err = h.link(index, kinds, found.References); err != nil {
+		return err
+	}
+	h.Graph.Kinds, h.Graph.Roots, d.Signatures = kinds.traits, roots, kinds.signatures
+	h.keep(d)
+	return nil
+}
+
+func (h *Heap) loadKept(d digest) error {
+	resolve, err := h.define(d.Found)
+	if err != nil {
+		return err
+	}
+	h.Graph.Roots = resolve(func(address hprof.ID) Object { return d.Objects[address] })
+	kinds := newKindTable(h)
+	for _, s := range d.Signatures {
+		kinds.plan(s)
+	}
+	h.classWords(kinds, nil)
+	h.Graph.Kinds = kinds.traits
+	return nil
+}
+
+// A finder returns the object at an address, or None.
+type finder func(address hprof.ID) Object
+
+// define takes in what the first pass found. resolve does the rest once objects can be found, and returns the roots.
+func (h *Heap) define(found inventory) (resolve func(finder) []Object, err error) {
+	h.arena.Expect(24*found.Objects + 4*found.References)
+	h.blocks, h.bootLoader = found.blocks, Object(found.Objects+1)
+	h.Damage = mergeDamage(h.dump.Damage, found.Damage)
+	if found.Objects == 0 && len(found.Classes) == 0 {
+		if len(h.Damage) > 0 {
+			return nil, fmt.Errorf("no object could be read: %w", h.Damage[0])
+		}
+		return nil, errors.New("the dump holds no objects")
+	}
+	names, err := readNames(h.dump, found.Classes)
+	if err != nil {
+		return nil, err
+	}
+	records := h.defineClasses(found, names)
+	h.Layout = h.inferLayout(found)
+	return func(find finder) []Object {
+		h.resolveClasses(records, find)
+		return h.resolveRoots(found.Roots, names, find)
+	}, nil
+}
+
+// mergeDamage puts damage in file order. A cut shows both between and inside
+// the segments, and the second says nothing new.
+func mergeDamage(between, inside []hprof.Damage) []hprof.Damage {
+	all := slices.Concat(inside, between)
+	slices.SortStableFunc(all, func(a, b hprof.Damage) int { return cmp.Compare(a.Offset, b.Offset) })
+	return slices.CompactFunc(all, func(a, b hprof.Damage) bool { return a.Offset == b.Offset && a.Lossy == b.Lossy })
+}
