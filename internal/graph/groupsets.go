@@ -33,8 +33,11 @@ type memo [1 << 16]struct {
 	result setID
 }
 
+// scatter hashes two numbers into its top bits.
+func scatter(a, b uint32) uint64 { return (uint64(a)<<32 | uint64(b)) * 0x9E3779B97F4A7C15 }
+
 func (m *memo) get(a, b uint32, compute func() setID) setID {
-	entry := &m[(uint64(a)<<32|uint64(b))*0x9E3779B97F4A7C15>>48]
+	entry := &m[scatter(a, b)>>48]
 	if entry.a != a || entry.b != b {
 		entry.a, entry.b, entry.result = a, b, compute()
 	}

@@ -1,6 +1,9 @@
 package graph
 
-import "whyoom/internal/mem"
+import (
+	"whyoom/internal/mem"
+	"whyoom/internal/parallel"
+)
 
 // A group of nodes retains what the roots cannot reach without entering the
 // group. That is more than its members retain one by one: an array shared by
@@ -16,118 +19,162 @@ type Group uint32
 // RetainedByGroup returns the bytes that each group retains. groupsOf lists,
 // for each Kind, the groups that its nodes are members of.
 func (g *Graph) RetainedByGroup(count int, groupsOf [][]Group) []uint64 {
-	sets := newGroupSets(count, groupsOf)
-	onEveryPath := mem.MakeHot[setID](g.arena, g.nodes)
-	defer mem.Free(g.arena, onEveryPath)
-	work, ahead := newWorklist(g), lookahead{graph: g}
-	defer work.free()
-	defer ahead.free()
-
-	onEveryPath[Root] = emptySet
-	for _, root := range g.Roots {
-		onEveryPath[root] = emptySet
-		work.push(root)
+	f := &flow{
+		Graph: g, sets: newGroupSets(count, groupsOf), onEveryPath: mem.MakeHot[setID](g.arena, g.nodes),
+		lastOfKind: make([]passage, len(g.Kinds)), queued: newBitmap[Node](g.arena, g.nodes),
+		fresh: g.newRing(), shrunk: g.newRing(),
 	}
-	offer := func(target Node, offered setID) {
-		known := onEveryPath[target]
-		if known == emptySet || known == offered {
+	defer f.free()
+	f.onEveryPath[Root] = emptySet
+	for _, root := range g.Roots {
+		f.offer(root, emptySet)
+	}
+	parallel.Do(func() {
+		// Corrections go first. They then catch up with the new nodes, and do not follow them through the whole graph.
+		for f.advance(&f.shrunk) || f.advance(&f.fresh) {
+		}
+	}, func() {
+		if !mem.Short() {
+			mem.Prefault(f.onEveryPath)
+		}
+	})
+	return f.sum(count)
+}
+
+type flow struct {
+	*Graph
+	sets        *groupSets
+	onEveryPath []setID   // by Node, without its own groups
+	lastOfKind  []passage // by Kind
+	queued      bitmap[Node]
+	// The nodes that have yet to pass their set on: for the first time, or because it has shrunk.
+	fresh, shrunk ring
+}
+
+// A passage is a set before and after a node has added its groups.
+type passage struct{ before, after setID }
+
+func (f *flow) free() {
+	mem.Free(f.arena, f.onEveryPath)
+	mem.Free(f.arena, f.queued)
+	f.fresh.free()
+	f.shrunk.free()
+}
+
+// advance visits the next few nodes of a queue, and reports whether there were any.
+func (f *flow) advance(queue *ring) bool {
+	nodes := queue.take()
+	var records [warmedAtOnce]record
+	for first := 0; first < len(nodes); first += len(records) {
+		batch := nodes[first:min(first+len(records), len(nodes))]
+		var warmed setID
+		for i, n := range batch {
+			records[i] = queue.ahead.record(nodes, first+i)
+			warmed += f.onEveryPath[n]
+		}
+		for _, r := range records[:len(batch)] {
+			for _, target := range r.edges()[:min(len(r.edges()), warmAhead)] {
+				warmed += f.onEveryPath[target]
+			}
+		}
+		keep(Word(warmed))
+		for i, n := range batch {
+			f.queued.remove(n)
+			f.visit(n, records[i])
+		}
+	}
+	return len(nodes) > 0
+}
+
+// visit passes a node's set on. New nodes that are stored nearby are in the processor's cache now, so it visits some of those too.
+func (f *flow) visit(n Node, r record) {
+	const nearby = 64
+	var next [32]Node
+	onEveryPath := f.onEveryPath
+	for done, found := 0, 0; ; done++ {
+		last := &f.lastOfKind[r.kind()]
+		if set := onEveryPath[n]; set != last.before {
+			*last = passage{set, f.sets.withKind(set, r.kind())}
+			f.offer(f.Kinds[r.kind()].Implied, last.after)
+		}
+		offered := last.after
+		for _, target := range r.edges() {
+			switch known := onEveryPath[target]; {
+			case known == offered || known == emptySet:
+			case known == unreached && target-n+nearby < 2*nearby && found < len(next):
+				onEveryPath[target], next[found] = offered, target
+				found++
+			default:
+				f.offer(target, offered)
+			}
+		}
+		if done == found {
 			return
 		}
-		if known != unreached {
-			offered = sets.intersect(known, offered)
-		}
-		if offered != known {
-			onEveryPath[target] = offered
-			work.push(target)
-		}
+		n = next[done]
+		r = f.record(n)
 	}
-	for waiting := work.waiting(); len(waiting) > 0; waiting = work.waiting() {
-		ahead.forget()
-		for i := range waiting {
-			record := ahead.record(waiting, i)
-			if (i-ahead.from)%warmedAtOnce == 0 {
-				var warmed Word
-				for soon := i; soon < min(i+warmedAtOnce, ahead.to); soon++ {
-					edges := ahead.record(waiting, soon).edges()
-					for _, target := range edges[:min(len(edges), warmAhead)] {
-						warmed += Word(onEveryPath[target])
-					}
-				}
-				keep(warmed)
-			}
-			onward := sets.withKind(onEveryPath[work.pop()], record.kind())
-			offer(g.Kinds[record.kind()].Implied, onward)
-			for _, target := range record.edges() {
-				offer(target, onward)
-			}
-		}
+}
+
+// offer tells a node of one more path to it, which has those groups.
+func (f *flow) offer(n Node, offered setID) {
+	known, queue := f.onEveryPath[n], &f.fresh
+	if known != unreached {
+		offered, queue = f.sets.intersect(known, offered), &f.shrunk
 	}
+	if f.onEveryPath[n] = offered; offered != known && !f.queued.has(n) {
+		f.queued.add(n)
+		queue.push(n)
+	}
+}
+
+// sum adds each node's size to the groups on every path to it, and to its own.
+func (f *flow) sum(groups int) []uint64 {
+	type sort struct {
+		set  setID
+		kind Kind
+	}
+	type tally struct {
+		sort
+		count int
+	}
+	const recentBits = 12
+	workers := make([]struct {
+		recent [1 << recentBits]tally // spares most nodes the map
+		counts map[sort]int
+	}, parallel.Workers())
+	for i := range workers {
+		workers[i].counts = map[sort]int{}
+	}
+	parallel.Ranges(f.nodes, func(worker, from, to int) {
+		w := &workers[worker]
+		for n := Node(from); n < Node(to); n++ {
+			s := sort{f.onEveryPath[n], f.Kind(n)}
+			t := &w.recent[scatter(uint32(s.set), uint32(s.kind))>>(64-recentBits)]
+			if t.sort != s {
+				w.counts[t.sort] += t.count
+				*t = tally{sort: s}
+			}
+			t.count++
+		}
+	})
 
 	bytes := map[setID]uint64{}
-	var last setID
-	var run uint64
-	for n, set := range onEveryPath {
-		if set != unreached {
-			kind := g.Kind(Node(n))
-			if set = sets.withKind(set, kind); set != last {
-				bytes[last] += run
-				last, run = set, 0
+	for i := range workers {
+		for _, t := range workers[i].recent {
+			workers[i].counts[t.sort] += t.count
+		}
+		for s, count := range workers[i].counts {
+			if s.set != unreached {
+				bytes[f.sets.withKind(s.set, s.kind)] += uint64(count) * f.Kinds[s.kind].Size
 			}
-			run += g.Kinds[kind].Size
 		}
 	}
-	bytes[last] += run
-	retained := make([]uint64, count)
+	retained := make([]uint64, groups)
 	for set, size := range bytes {
-		for ; set > emptySet; set = sets.all[set].rest {
-			retained[sets.all[set].group] += size
+		for ; set > emptySet; set = f.sets.all[set].rest {
+			retained[f.sets.all[set].group] += size
 		}
 	}
 	return retained
-}
-
-// A worklist is a queue that holds each node at most once.
-type worklist struct {
-	arena      *mem.Arena
-	ring       []Node
-	head, tail int
-	queued     bitmap[Node]
-}
-
-func newWorklist(g *Graph) *worklist {
-	return &worklist{arena: g.arena, ring: mem.Make[Node](g.arena, g.nodes+1), queued: newBitmap[Node](g.arena, g.nodes)}
-}
-
-func (w *worklist) free() {
-	mem.Free(w.arena, w.ring)
-	mem.Free(w.arena, w.queued)
-}
-
-func (w *worklist) push(n Node) {
-	if !w.queued.has(n) {
-		w.queued.add(n)
-		w.ring[w.tail], w.tail = n, w.after(w.tail)
-	}
-}
-
-// waiting returns the nodes that pop will give next, though maybe not all.
-func (w *worklist) waiting() []Node {
-	if w.tail < w.head {
-		return w.ring[w.head:]
-	}
-	return w.ring[w.head:w.tail]
-}
-
-func (w *worklist) pop() Node {
-	n := w.ring[w.head]
-	w.queued.remove(n)
-	w.head = w.after(w.head)
-	return n
-}
-
-func (w *worklist) after(i int) int {
-	if i+1 == len(w.ring) {
-		return 0
-	}
-	return i + 1
 }

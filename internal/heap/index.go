@@ -3,7 +3,6 @@ package heap
 import (
 	"math/bits"
 	"slices"
-	"sync/atomic"
 
 	"whyoom/internal/hprof"
 	"whyoom/internal/mem"
@@ -12,15 +11,16 @@ import (
 
 // An index finds the Object at an address. It is needed only while linking.
 //
-// Most collectors dump objects in address order, so the objects in 256 bytes
-// of heap have consecutive numbers. One word then finds them all: a bit for
-// each possible address, and the first one's number. Whatever does not fit
-// that picture goes into a hash table: classes, large objects, ZGC's and
-// Shenandoah's unordered dumps, and IDs that are not addresses.
+// One window covers 256 bytes of heap, with a bit for each possible address.
+// Most collectors dump objects in address order, so that the first one's number
+// gives all the others'. ZGC and Shenandoah do not, and then a window has a list
+// of numbers. The rest goes into a hash table: classes, large objects, and IDs
+// that are not addresses.
 type index struct {
 	regions []region // direct-mapped by region number
 	windows []window // of the dense regions
-	table   []entry  // open addressing
+	lists   []Object // of the listed windows
+	table   addressTable
 }
 
 const (
@@ -41,113 +41,82 @@ type region struct {
 
 type window struct {
 	slots uint32
-	first Object
+	first Object // or listed, plus where its list starts
 }
 
-// packedID keeps the structs that hold it at 12 bytes.
-type packedID [2]uint32
+const listed Object = 1 << 31
 
-func pack(id hprof.ID) packedID { return packedID{uint32(id), uint32(id >> 32)} }
-func (p packedID) id() hprof.ID { return hprof.ID(p[1])<<32 | hprof.ID(p[0]) }
-
-type entry struct {
-	address packedID
-	object  Object
-}
-
-// A run is objects that follow one another both in the file and in one window.
-type run struct {
-	address packedID // of the first
-	slots   uint32   // 0 for a lone object with an unaligned ID
-}
-
-func (r run) objects() int { return max(1, bits.OnesCount32(r.slots)) }
-
-func slotOf(address hprof.ID) uint32 { return 1 << (address >> slotShift % 32) }
-
-// windowOf is equal for aligned addresses of one window, and for no other pair that has an aligned one.
-func windowOf(address hprof.ID) hprof.ID { return address &^ (1<<windowShift - 1<<slotShift) }
-
-// A runList collects addresses in file order.
-type runList struct {
-	runs   []run
-	window hprof.ID // of the last run
-	slots  uint32   // of the last run, not yet stored in it
-}
-
-func (l *runList) add(address hprof.ID) {
-	if slot := slotOf(address); windowOf(address) == l.window && slot > l.slots && l.slots != 0 {
-		l.slots |= slot
-		return
-	}
-	l.start(address)
-}
-
-func (l *runList) start(address hprof.ID) {
-	l.store()
-	l.runs = append(l.runs, run{address: pack(address)})
-	if l.window, l.slots = windowOf(address), 0; address%(1<<slotShift) == 0 {
-		l.slots = slotOf(address)
-	}
-}
-
-func (l *runList) store() {
-	if len(l.runs) > 0 {
-		l.runs[len(l.runs)-1].slots = l.slots
-	}
-}
-
-// take empties the list. Its result is valid until the next add.
-func (l *runList) take() []run {
-	l.store()
-	runs := l.runs
-	*l = runList{runs: runs[:0]}
-	return runs
-}
+// at returns the object in a slot that is taken, or its place in the lists plus listed.
+func (w window) at(slot uint32) Object { return w.first + Object(bits.OnesCount32(w.slots&(slot-1))) }
 
 // newIndex consumes the blocks' runs.
 func newIndex(arena *mem.Arena, blocks []*block, classes []*Class) *index {
 	x := &index{}
 	x.findDenseRegions(arena, blocks)
-
-	homeless := len(classes)
-	for _, b := range blocks {
-		b.eachRun(func(r run, first Object) {
-			if w := x.window(r.address.id()); w != nil && w.slots == 0 {
-				*w = window{r.slots, first}
-			} else {
-				homeless += r.objects()
-			}
-		})
-	}
-
+	homeless, repeated := x.fillWindows(blocks)
+	x.makeLists(arena)
+	homeless += len(classes)
 	x.table = mem.MakeHot[entry](arena, homeless+homeless/3+min(homeless, 1<<18)+64)
 	for _, class := range classes {
-		x.insert([]entry{{pack(class.id), class.Object}})
+		x.table.insert([]entry{{pack(class.id), class.Object}})
 	}
-	parallel.Each(len(blocks), func(_, i int) {
-		var waiting []entry
-		blocks[i].eachRun(func(r run, first Object) {
-			if w := x.window(r.address.id()); w != nil && w.first == first {
-				return
-			}
-			if waiting = r.appendEntries(waiting, first); len(waiting) >= 64 {
-				x.insert(waiting)
-				waiting = waiting[:0]
-			}
-		})
-		x.insert(waiting)
-		blocks[i].runs = nil
-	})
+	if repeated { // in a damaged dump; two workers must not write one place
+		for _, b := range blocks {
+			x.addRest(b)
+		}
+	} else {
+		parallel.Each(len(blocks), func(_, i int) { x.addRest(blocks[i]) })
+	}
 	return x
 }
 
-func (b *block) eachRun(do func(r run, first Object)) {
-	first := b.first
-	for _, r := range b.runs {
-		do(r, first)
-		first += Object(r.objects())
+// fillWindows counts the objects that have no window, and tells whether two others have one address.
+func (x *index) fillWindows(blocks []*block) (homeless int, repeated bool) {
+	var twice uint32
+	for _, b := range blocks {
+		b.eachRun(func(r run, first Object) {
+			switch w := x.window(r.address.id()); {
+			case w == nil:
+				homeless += r.objects()
+			case w.slots == 0:
+				*w = window{r.slots, first}
+			default:
+				twice |= w.slots & r.slots
+				*w = window{w.slots | r.slots, listed}
+			}
+		})
 	}
+	return homeless, twice != 0
+}
+
+func (x *index) makeLists(arena *mem.Arena) {
+	var length Object
+	for i, w := range x.windows {
+		if w.first == listed {
+			x.windows[i].first += length
+			length += Object(bits.OnesCount32(w.slots))
+		}
+	}
+	x.lists = mem.MakeHot[Object](arena, int(length))
+}
+
+// addRest adds those of a block's objects that their window alone does not find.
+func (x *index) addRest(b *block) {
+	var waiting []entry
+	b.eachRun(func(r run, first Object) {
+		if w := x.window(r.address.id()); w == nil {
+			if waiting = r.appendEntries(waiting, first); len(waiting) >= 64 {
+				x.table.insert(waiting)
+				waiting = waiting[:0]
+			}
+		} else if w.first >= listed {
+			for slots := r.slots; slots != 0; slots, first = slots&(slots-1), first+1 {
+				x.lists[w.at(slots&-slots)-listed] = first
+			}
+		}
+	})
+	x.table.insert(waiting)
+	b.runs = nil
 }
 
 func (x *index) findDenseRegions(arena *mem.Arena, blocks []*block) {
@@ -165,8 +134,8 @@ func (x *index) findDenseRegions(arena *mem.Arena, blocks []*block) {
 			if region.number == 0 {
 				region.number = number
 			}
-			if objects := r.objects(); region.number == number && objects > 1 {
-				region.objects += uint32(objects)
+			if region.number == number {
+				region.objects += uint32(bits.OnesCount32(r.slots))
 			}
 		}
 	}
@@ -196,52 +165,6 @@ func (x *index) window(address hprof.ID) *window {
 	return &x.windows[uint64(r.first)*windowsPerRegion+address>>windowShift%windowsPerRegion]
 }
 
-func (r run) appendEntries(entries []entry, first Object) []entry {
-	if r.slots == 0 {
-		return append(entries, entry{r.address, first})
-	}
-	for slots := r.slots; slots != 0; slots, first = slots&(slots-1), first+1 {
-		entries = append(entries, entry{pack(windowOf(r.address.id()) + hprof.ID(bits.TrailingZeros32(slots))<<slotShift), first})
-	}
-	return entries
-}
-
-// insert is safe for concurrent use, though not beside find.
-func (x *index) insert(entries []entry) {
-	object := func(i uint64) *uint32 { return (*uint32)(&x.table[i].object) }
-	for _, e := range entries {
-		atomic.LoadUint32(object(x.home(e.address.id()))) // loads overlap, which swaps do not
-	}
-	for _, e := range entries {
-		i := x.home(e.address.id())
-		for atomic.LoadUint32(object(i)) != 0 || !atomic.CompareAndSwapUint32(object(i), 0, uint32(e.object)) {
-			i = x.after(i)
-		}
-		x.table[i].address = e.address
-	}
-}
-
-// home keeps neighbours in the heap together in the table, as they are likely to be looked up together.
-func (x *index) home(address hprof.ID) uint64 {
-	const spacing = 32 // bytes of heap for each place
-	place, _ := bits.Mul64(scramble(windowOf(address)), uint64(len(x.table)-1<<windowShift/spacing))
-	return place + address%(1<<windowShift)/spacing
-}
-
-func (x *index) after(i uint64) uint64 {
-	if i++; i == uint64(len(x.table)) {
-		return 0
-	}
-	return i
-}
-
-// scramble spreads regular values over all 64 bits.
-func scramble(v uint64) uint64 {
-	const golden = 0x9E3779B97F4A7C15
-	high, low := bits.Mul64(v, golden)
-	return (high ^ low) * golden
-}
-
 // findAll is find for many edges, in loops short enough for their cache
 // misses to overlap. It overwrites edges.
 func (x *index) findAll(edges []pendingEdge, words []Object) {
@@ -256,16 +179,20 @@ func (x *index) findAll(edges []pendingEdge, words []Object) {
 		rest := batch[:0]
 		for i, edge := range batch {
 			if w, slot := windows[i], slotOf(edge.address); w.slots&slot != 0 {
-				words[edge.word] = w.first + Object(bits.OnesCount32(w.slots&(slot-1)))
+				o := w.at(slot)
+				if o >= listed {
+					o = x.lists[o-listed]
+				}
+				words[edge.word] = o
 			} else {
 				rest = append(rest, edge)
 			}
 		}
 		for _, edge := range rest {
-			words[edge.word] = x.table[x.home(edge.address)].object // only to start the load
+			words[edge.word] = x.table[x.table.home(edge.address)].object // only to start the load
 		}
 		for _, edge := range rest {
-			words[edge.word] = x.probe(edge.address)
+			words[edge.word] = x.table.find(edge.address)
 		}
 	}
 }
@@ -275,15 +202,4 @@ func (x *index) find(address hprof.ID) Object {
 	var found [1]Object
 	x.findAll([]pendingEdge{{address: address}}, found[:])
 	return found[0]
-}
-
-func (x *index) probe(address hprof.ID) Object {
-	if address == 0 {
-		return None
-	}
-	for i := x.home(address); ; i = x.after(i) {
-		if e := &x.table[i]; e.object == None || e.address.id() == address {
-			return e.object
-		}
-	}
 }
