@@ -106,7 +106,7 @@ func entries(root string) (all []entry) {
 		files, _ := os.ReadDir(e.path)
 		for _, file := range append(files, folder) {
 			if info, err := file.Info(); err == nil {
-				if e.bytes += info.Size(); info.ModTime().After(e.used) {
+				if e.bytes += info.Size(); (e.draft || info.IsDir()) && info.ModTime().After(e.used) {
 					e.used = info.ModTime()
 				}
 			}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"io"
 	"time"
 
@@ -9,7 +8,6 @@ import (
 
 	"whyoom/internal/assistant"
 	"whyoom/internal/hprof"
-	"whyoom/internal/words"
 )
 
 func newMCP(streams Streams) *cobra.Command {
@@ -20,16 +18,12 @@ func newMCP(streams Streams) *cobra.Command {
 	}
 	// Standard input and output belong to the protocol.
 	reader := &inputReader{Streams: Streams{Out: io.Discard, Err: streams.Err}}
-	config := assistant.Config{Diagnose: reader.diagnose, Open: reader.openDump}
+	config := assistant.Config{Diagnose: reader.diagnose, Open: reader.openDump, Idle: 15 * time.Minute, Keep: 2 << 30}
 	command.Flags().BoolVar(&config.ShowValues, "show-values", false, "let the assistant read strings, arrays and fields, which may be secret")
-	command.Flags().DurationVar(&config.Idle, "idle", 15*time.Minute, "unload all dumps after this `TIME` without a call")
+	command.Flags().Func("idle", "unload all dumps after this `TIME` without a call (default 15min)", timeInto(&config.Idle))
 	reader.addDumpFlags(command)
-	keep := command.Flags().String("keep", "2g", "keep earlier dumps loaded in up to about `SIZE` of memory")
+	command.Flags().Func("keep", "keep earlier dumps loaded in up to about `SIZE` of memory (default 2g)", sizeInto(&config.Keep, 0))
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		var ok bool
-		if config.Keep, ok = words.ParseSize(*keep); !ok {
-			return fmt.Errorf("--keep %s: write a size such as 512m or 2Gi", *keep)
-		}
 		if err := assistant.Serve(command.Context(), streams.In, streams.Out, config); err != nil {
 			return workError{err}
 		}

@@ -137,13 +137,13 @@ func (g *Graph) StronglyReached(nodes []Node) []Node {
 // node leads to. visit says whether to enter it.
 func (g *Graph) Walk(from Node, visit func(Node) (enter bool)) {
 	// Most walks are short, and a flood takes memory for the whole graph.
-	const short = 128
-	queue, done := []Node{from}, 0
+	short := max(128, g.nodes/256)
+	queue, done, queued := []Node{from}, 0, map[Node]bool{Root: true, from: true}
 	for ; done < len(queue) && len(queue)+len(g.Edges(queue[done])) <= short; done++ {
 		if n := queue[done]; n != Root && visit(n) {
 			for _, target := range g.Edges(n) {
-				if target != Root && !slices.Contains(queue, target) {
-					queue = append(queue, target)
+				if !queued[target] {
+					queue, queued[target] = append(queue, target), true
 				}
 			}
 		}

@@ -3,7 +3,6 @@ package hprof
 import (
 	"errors"
 	"io"
-	"slices"
 
 	"whyoom/internal/cache"
 )
@@ -13,10 +12,9 @@ type File struct {
 	// Dumps are the heap dumps in the file, in order. There is at least one.
 	Dumps []*Dump
 	Size  int64
-	// Key is for keeping what is worked out from the file. Whoever opened it may set it.
-	Key cache.Key
 
 	data io.ReaderAt
+	key  cache.Key
 }
 
 // Magic is how every dump starts.
@@ -38,6 +36,3 @@ func Open(data io.ReaderAt, size int64, readErr error) (*File, error) {
 	}
 	return file, nil
 }
-
-// Key is for keeping what is worked out from this dump.
-func (d *Dump) Key() cache.Key { return d.file.Key.With(slices.Index(d.file.Dumps, d)) }

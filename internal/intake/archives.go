@@ -10,7 +10,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
 	"whyoom/internal/spool"
@@ -71,25 +70,6 @@ func (w *Walker) unpacking(name string, content io.Reader, depth int) error {
 		}
 		return nil
 	}}, depth)
-}
-
-func (w *Walker) gzip(name string, content io.Reader, depth int) error {
-	var header bytes.Buffer
-	if _, err := gzip.NewReader(io.TeeReader(content, &header)); err != nil {
-		return fmt.Errorf("its gzip header is damaged: %w", err)
-	}
-	return w.unpacking(name, padded{&members{source: content, packed: header.Bytes()}}, depth)
-}
-
-// padded ends at what follows the last gzip member, as gunzip does.
-type padded struct{ io.Reader }
-
-func (p padded) Read(b []byte) (int, error) {
-	n, err := p.Reader.Read(b)
-	if errors.Is(err, gzip.ErrHeader) {
-		err = io.EOF
-	}
-	return n, err
 }
 
 func (w *Walker) zstd(name string, content io.Reader, depth int) error {

@@ -37,16 +37,23 @@ type Walker struct {
 	// Cached gives each dump in a regular file its Key.
 	Cached bool
 
-	key              cache.Key // of the outermost file
-	before           int       // files, when that was opened
+	outer            outerFile
 	files            int
 	packed, unpacked int64 // of the outermost file
+}
+
+// An outerFile is the file on the disk that is being walked.
+type outerFile struct {
+	key     cache.Key
+	size    int64
+	dumps   int      // found in it so far
+	members *members // if it is gzipped
 }
 
 // Walk reads a path. A member of an archive is named by the archive's path, a slash and its own.
 func (w *Walker) Walk(path string) {
 	if path == StandardInput {
-		w.key = ""
+		w.outer = outerFile{}
 		w.report(StandardInputName, w.outermost(StandardInputName, w.Stdin, 0))
 		return
 	}
@@ -93,8 +100,13 @@ func (w *Walker) file(path string) error {
 	if err != nil {
 		return err
 	}
-	if w.key, w.before = "", w.files; w.Cached && info.Size() >= keyedFrom {
-		w.key = cache.KeyOf(file)
+	if w.outer = (outerFile{size: info.Size()}); w.Cached && info.Size() >= keyedFrom {
+		w.outer.key = cache.KeyOf(file)
+	}
+	if inflated, found := w.outer.recallMembers(file); found {
+		defer inflated.Close()
+		w.files++
+		return w.dump(path, inflated, inflated.size(), nil)
 	}
 	// These two are read where they lie. A pipe cannot be, and fails here.
 	start := make([]byte, len(hprof.Magic))
@@ -119,11 +131,11 @@ func (w *Walker) outermost(name string, content io.Reader, size int64) error {
 }
 
 func (w *Walker) dump(name string, data io.ReaderAt, size int64, readErr error) error {
-	file, err := hprof.Open(data, size, readErr)
+	w.outer.dumps++
+	file, err := hprof.OpenKept(w.outer.key.With(w.outer.dumps), data, size, readErr)
 	if err != nil || w.Dump == nil {
 		return err
 	}
-	file.Key = w.key.With(w.files - w.before)
 	return w.Dump(name, file)
 }
 
@@ -143,6 +155,9 @@ func (w *Walker) stream(name string, source io.Reader, depth int) error {
 			return err
 		}
 		defer copied.Close()
+		if depth == 1 && copied.ReadErr == nil {
+			w.outer.keepMembers(copied.Size)
+		}
 		return w.dump(name, copied, copied.Size, copied.ReadErr)
 	}
 	if unpack := w.unpacker(start); unpack != nil {

@@ -2,6 +2,8 @@ package intake
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -20,6 +22,29 @@ const (
 	largestMember = 2 << 20
 )
 
+func (w *Walker) gzip(name string, content io.Reader, depth int) error {
+	var header bytes.Buffer
+	if _, err := gzip.NewReader(io.TeeReader(content, &header)); err != nil {
+		return fmt.Errorf("its gzip header is damaged: %w", err)
+	}
+	inflated := &members{source: content, packed: header.Bytes()}
+	if depth == 1 {
+		w.outer.members = inflated
+	}
+	return w.unpacking(name, padded{inflated}, depth)
+}
+
+// padded ends at what follows the last gzip member, as gunzip does.
+type padded struct{ io.Reader }
+
+func (p padded) Read(b []byte) (int, error) {
+	n, err := p.Reader.Read(b)
+	if errors.Is(err, gzip.ErrHeader) {
+		err = io.EOF
+	}
+	return n, err
+}
+
 // members inflates a gzip stream.
 type members struct {
 	source  io.Reader
@@ -29,7 +54,11 @@ type members struct {
 	spare   []*piece
 	current *piece
 	serial  io.Reader // of all the rest, once it is set
+	whole   []member  // the pieces that came before that
 }
+
+// A member is the sizes of a piece.
+type member struct{ Packed, Inflated int64 }
 
 type piece struct {
 	packed   []byte
@@ -50,6 +79,7 @@ func (m *members) Read(p []byte) (int, error) {
 		}
 		if len(m.ahead) > 0 && <-m.ahead[0].whole {
 			m.current, m.ahead = m.ahead[0], m.ahead[1:]
+			m.whole = append(m.whole, member{int64(len(m.current.packed)), int64(m.current.inflated.Len())})
 		} else {
 			m.goSerial()
 		}

@@ -14,8 +14,8 @@ func available() (free uint64) {
 		free = machine.Available
 	}
 	own, _ := cgroupfs.Of("/proc/self", "memory") // there is none outside Linux
-	if group, limit := own.MemoryLimit(); limit > 0 {
-		free = min(cmp.Or(free, limit), max(1, limit-min(limit, group.MemoryHeld())))
+	if left, limited := own.MemoryFree(); limited {
+		free = max(1, min(cmp.Or(free, left), left))
 	}
 	return free
 }

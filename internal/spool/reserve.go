@@ -15,6 +15,15 @@ func Reserve(size int64) (*os.File, error) {
 	return nil, folderError("keep what does not fit in memory in", err)
 }
 
+// Empty returns a nameless file, to unpack something into.
+func Empty() (*os.File, error) {
+	file, err := createNameless()
+	if err != nil {
+		return nil, UnpackError(err)
+	}
+	return file, nil
+}
+
 // fill sets room aside in the way that every file system has.
 func fill(file *os.File, size int64) (err error) {
 	zeros := make([]byte, spoolBlock)

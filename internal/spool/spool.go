@@ -19,9 +19,9 @@ const spoolBlock = 1 << 20
 
 // Copy reads a stream to its end, or to its first error.
 func Copy(stream io.Reader) (File, error) {
-	file, err := createNameless()
+	file, err := Empty()
 	if err != nil {
-		return File{}, spoolError(err)
+		return File{}, err
 	}
 	// One goroutine reads, which for gzip is the slow half, and this one writes.
 	full, empty := make(chan []byte, 2), make(chan []byte, 2)
@@ -51,7 +51,7 @@ func Copy(stream io.Reader) (File, error) {
 		if !bytes.Equal(block, zeros) {
 			if _, err := file.WriteAt(block, size); err != nil {
 				file.Close()
-				return File{}, spoolError(err)
+				return File{}, UnpackError(err)
 			}
 		}
 		size += int64(len(block))
@@ -59,7 +59,7 @@ func Copy(stream io.Reader) (File, error) {
 	}
 	if err := file.Truncate(size); err != nil {
 		file.Close()
-		return File{}, spoolError(err)
+		return File{}, UnpackError(err)
 	}
 	if readErr == io.EOF {
 		readErr = nil
@@ -67,7 +67,8 @@ func Copy(stream io.Reader) (File, error) {
 	return File{file, size, readErr}, nil
 }
 
-func spoolError(err error) error { return folderError("unpack it into", err) }
+// UnpackError tells the user what to do about a failure to write to the file.
+func UnpackError(err error) error { return folderError("unpack it into", err) }
 
 func folderError(purpose string, err error) error {
 	return fmt.Errorf("cannot %s the temporary folder %s (set %s to one with room): %w", purpose, folder(), tempVariable, err)
