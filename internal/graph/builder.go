@@ -67,10 +67,20 @@ func (b *Builder) place(part, n int) []Word {
 	return b.words[b.used-n : b.used]
 }
 
+// Err is ErrTooLarge from the moment that the words do not fit.
+func (b *Builder) Err() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.beyond || b.open.firstNode > MaxNodes {
+		return ErrTooLarge
+	}
+	return nil
+}
+
 // Finish returns the graph. Kind 0 is Root's; the caller sets Kinds and Roots.
 func (b *Builder) Finish() (*Graph, error) {
-	if b.beyond || b.open.firstNode > MaxNodes {
-		return nil, ErrTooLarge
+	if err := b.Err(); err != nil {
+		return nil, err
 	}
 	g := &Graph{arena: b.arena, nodes: b.open.firstNode, words: b.words[:b.used+1]}
 	g.words[b.used] = Header(0)

@@ -272,3 +272,14 @@ func TestShortMemoryChangesNothing(t *testing.T) {
 		t.Error("the answers differ, or memory was not short")
 	}
 }
+
+func TestABuilderRefusesAsSoonAsItIsFull(t *testing.T) {
+	b := NewBuilder(&mem.Arena{}, 3)
+	if b.End(0, []Word{Header(1), 1}, 1); b.Err() != nil {
+		t.Fatal(b.Err())
+	}
+	b.End(1, []Word{Header(1), 1}, 2)
+	if _, err := b.Finish(); b.Err() != ErrTooLarge || err != ErrTooLarge {
+		t.Errorf("it says %v, and %v at the end", b.Err(), err)
+	}
+}

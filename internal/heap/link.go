@@ -41,6 +41,10 @@ func (h *Heap) link(index *index, kinds *kindTable, references int) (*graph.Grap
 	workers := make([]*linker, parallel.Workers())
 	var failure firstError
 	parallel.Each(len(h.blocks), func(worker, i int) {
+		if failure.set(shared.builder.Err()); failure.get() != nil {
+			shared.builder.End(i, nil, None) // or a part that is under way would wait for ever
+			return
+		}
 		if workers[worker] == nil {
 			workers[worker] = &linker{linkers: shared, Scanner: h.dump.NewScanner(), plans: &planCache{table: shared.kinds}}
 		}

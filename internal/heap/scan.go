@@ -51,19 +51,23 @@ func scan(dump *hprof.Dump, arena *mem.Arena, progress Progress) (inventory, err
 	parts := make([]inventory, len(dump.Segments))
 	scanners := make([]*segmentScanner, parallel.Workers())
 	var failure firstError
+	var objects atomic.Int64
 	parallel.Each(len(parts), func(worker, i int) {
+		if failure.get() != nil {
+			return
+		}
 		if scanners[worker] == nil {
 			scanners[worker] = &segmentScanner{Scanner: dump.NewScanner(), idSize: dump.IDSize, arena: arena, meter: meter}
 		}
 		parts[i] = scanners[worker].scan(dump.Segments[i])
 		failure.set(scanners[worker].Err())
+		if objects.Add(int64(parts[i].Objects+len(parts[i].Classes))) > graph.MaxNodes-2*maxInvented {
+			failure.set(graph.ErrTooLarge)
+		}
 	})
 	var all inventory
 	for _, part := range parts {
 		all.add(part)
-	}
-	if all.Objects+len(all.Classes) > graph.MaxNodes-2*maxInvented {
-		failure.set(graph.ErrTooLarge)
 	}
 	return all, failure.get()
 }
