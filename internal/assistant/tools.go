@@ -23,7 +23,10 @@ type Question struct {
 
 func (q Question) common() Question { return q }
 
-const longestList = 1000
+const (
+	longestList = 1000
+	stackEnd    = 60
+)
 
 func listLength(top uint, usual int) int { return cmp.Or(int(min(top, longestList)), usual) }
 
@@ -42,7 +45,7 @@ func addHeapTool[In interface{ common() Question }, Out any](s *server, name str
 		if err != nil {
 			return report.Report{}, err
 		}
-		result, err := ask(request{l, survey.Options{Top: listLength(q.Top, top), ShowValues: s.ShowValues}, ctx}, in)
+		result, err := ask(request{l, survey.Options{Top: listLength(q.Top, top), ShowValues: s.ShowValues, StackEnd: stackEnd}, ctx}, in)
 		return report.OfHeap(result, survey.ConditionOf(l.Heap), nil), cmp.Or(l.Err(), err)
 	})
 }

@@ -23,8 +23,11 @@ func (i Incident) captured() (areas found[snapshot.Snapshot]) {
 
 // countsNewKill reports whether a cgroup's count of kills can be about this JVM.
 func (i Incident) countsNewKill(text evidence.Text) bool {
+	if text.Cgroup.Kills == 0 {
+		return false
+	}
 	capture := i.captured().facts
-	return text.Cgroup.Kills > 0 && (capture == nil || capture.Ended && text.Cgroup.Kills > capture.EarlierKills)
+	return capture == nil || capture.Ended && text.Cgroup.Kills > capture.EarlierKills
 }
 
 func shareOfLimit(a snapshot.Area) float64 {

@@ -88,7 +88,7 @@ func Examine(path string, number int, h *heap.Heap) Dump {
 }
 
 func totalBytes(h *heap.Heap) (all uint64) {
-	for k, count := range h.Graph.Census() {
+	for k, count := range h.Census() {
 		all += uint64(count) * h.Graph.Kinds[k].Size
 	}
 	return all
@@ -99,7 +99,7 @@ func examine(path string, number int, h *heap.Heap) Dump {
 	d := Dump{
 		Path: path, Number: number, Condition: survey.ConditionOf(h), Incomplete: h.Incomplete(), Time: h.Header.Time, Version: h.Version, JDK: h.JDK(),
 		Objects: tree.Len() - 1, Live: tree.Retained(graph.Top), Limit: h.MaxHeap(), Threads: len(h.Threads), Asked: wasAskedFor(h),
-		Holders: holder.Find(h, maxHolders), Classes: len(h.Classes), Family: largestFamily(h),
+		Classes: len(h.Classes), Family: largestFamily(h),
 	}
 	if d.Live > d.Limit+d.Limit/8 { // so the estimate was wrong
 		d.Limit = 0
@@ -110,11 +110,11 @@ func examine(path string, number int, h *heap.Heap) Dump {
 	}
 	thread := d.failingThread(h)
 	if thread == nil {
-		d.Pools = poolsIn(h) // the JVM writes no dump for want of a thread
-	} else if d.Virtual = virtualThreads(h); d.share() < dominantShare {
-		d.Holders = holder.Find(h, maxSmallHolders)
-	} else if d.secondIsToBlame(h, thread) {
-		d.Holders[0], d.Holders[1] = d.Holders[1], d.Holders[0]
+		d.Holders, d.Pools = holder.Find(h, maxHolders), poolsIn(h) // the JVM writes no dump for want of a thread
+	} else if d.Holders, d.Virtual = holder.Find(h, maxSmallHolders), virtualThreads(h); d.share() >= dominantShare {
+		if d.Holders = survey.Limited(d.Holders, maxHolders); d.secondIsToBlame(h, thread) {
+			d.Holders[0], d.Holders[1] = d.Holders[1], d.Holders[0]
+		}
 	}
 	if d.share() >= dominantShare {
 		d.habit = habitOf(h, d.Holders[0])
@@ -204,16 +204,4 @@ func (d Dump) share() float64 {
 		return 0
 	}
 	return float64(d.Holders[0].Bytes) / float64(d.Live)
-}
-
-// ownFrame returns the failing thread's innermost frame of the application's, or nil.
-func (f *Failure) ownFrame() *heap.Frame {
-	if len(f.Frames) == 0 {
-		return nil
-	}
-	classes := make([]string, len(f.Frames))
-	for i, frame := range f.Frames {
-		classes[i] = frame.Class
-	}
-	return f.Frames[origin.OwnFrame(classes)]
 }

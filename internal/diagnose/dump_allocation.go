@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"whyoom/internal/area"
+	"whyoom/internal/heap"
 	"whyoom/internal/words"
 )
 
@@ -43,7 +44,7 @@ func hugeAllocation(d Dump) (Verdict, bool) {
 		return Verdict{}, false
 	}
 	culprit := "one allocation, by a thread with no Java frames"
-	if frame := d.Failure.ownFrame(); frame != nil {
+	if frame := heap.OwnFrame(d.Failure.Frames); frame != nil {
 		culprit = "one allocation in " + frame.String()
 		if innermost := d.Failure.Frames[0]; innermost != frame {
 			culprit += ", through " + innermost.Class + "." + innermost.Method

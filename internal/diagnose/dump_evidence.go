@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"whyoom/internal/area"
+	"whyoom/internal/heap"
 	"whyoom/internal/trail"
 	"whyoom/internal/words"
 )
@@ -71,7 +72,7 @@ func (d Dump) blamesBystander() bool {
 // place ends a sentence about the error.
 func (f *Failure) place() string {
 	text := " in " + cmp.Or(f.Thread, "a thread that the dump does not name")
-	if frame := f.ownFrame(); frame != nil {
+	if frame := heap.OwnFrame(f.Frames); frame != nil {
 		text += ", at " + frame.String()
 	}
 	return text

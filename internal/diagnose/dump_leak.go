@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"whyoom/internal/hprof"
 	"whyoom/internal/trail"
 )
 
@@ -14,6 +15,10 @@ func leak(d Dump) (Verdict, bool) {
 	switch main := top.Main(); {
 	case slices.ContainsFunc(top.Trail, isThreadLocalMap):
 		fix = "Call remove() on this thread-local when each task ends, since pooled threads live on."
+	case top.Similar > 1 && top.Trail[0].Root == hprof.RootJNIGlobal.RootName() && len(top.Trail) == 1:
+		fix = "Native code keeps these. Have it call DeleteGlobalRef on each, or close the objects of the native library that made them."
+	case top.Nested:
+		fix = "Each of these collections is inside the next. Wrap the original once, and not the last wrapper again."
 	case top.Links > 1:
 		fix = "Bound this chain, or unlink what is finished with."
 	case main.Entries == nil:

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"fmt"
+	"slices"
 
 	"whyoom/internal/area"
 	"whyoom/internal/heap"
@@ -20,15 +21,15 @@ func virtualThreads(h *heap.Heap) (v VirtualThreads) {
 		return v
 	}
 	const sampleEvery, wordSize = 16, 8
-	chunks := 0
-	for o := heap.None + 1; o < h.BootLoader(); o++ {
-		switch h.ClassOf(o) {
-		case thread:
+	kinds, chunks := h.KindsOf(func(c *heap.Class) bool { return c == thread || c == chunk }), 0
+	if !slices.Contains(kinds, true) {
+		return v
+	}
+	for o := range h.Graph.OfKinds(kinds).All() {
+		if h.ClassOf(o) == thread {
 			v.Count++
-		case chunk:
-			if chunks++; chunks%sampleEvery == 0 {
-				v.Stacks += sampleEvery * wordSize * uint64(uint32(h.Fields(o).Get("size").Bits))
-			}
+		} else if chunks++; chunks%sampleEvery == 0 {
+			v.Stacks += sampleEvery * wordSize * uint64(uint32(h.Field(o, "size").Bits))
 		}
 	}
 	return v

@@ -14,10 +14,7 @@ import (
 
 // liveOf returns the live objects of the wanted classes.
 func liveOf(h *heap.Heap, wanted func(*heap.Class) bool) (objects []heap.Object) {
-	kinds, tree := make([]bool, len(h.Kinds())), h.Tree()
-	for k, kind := range h.Kinds()[1:] {
-		kinds[k+1] = wanted(kind.Class)
-	}
+	kinds, tree := h.KindsOf(wanted), h.Tree()
 	for p := graph.Top + 1; int(p) < tree.Len(); p++ {
 		if kinds[tree.Kind(p)] {
 			objects = append(objects, tree.Node(p))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"whyoom/internal/evidence"
+	"whyoom/internal/heap"
 	"whyoom/internal/lazy"
 )
 
@@ -30,7 +31,7 @@ func (d Dump) ties(id identity) []tie {
 	name := rotatedSet(filepath.Base(d.Path))
 	ties := append(commonTies(d.Path, id), tie{byFailingFrame, "dump " + name}, tie{bySetOrDumpName, filepath.Join(filepath.Dir(d.Path), name)})
 	if d.failed() && len(d.Failure.Frames) > 0 {
-		ties = append(ties, tie{byFailingFrame, d.Failure.ownFrame().String()})
+		ties = append(ties, tie{byFailingFrame, heap.OwnFrame(d.Failure.Frames).String()})
 	}
 	return ties
 }

@@ -14,8 +14,6 @@ import (
 const (
 	consoleRows = 1000
 	longestCell = 1000 // bytes
-	// indexingQuery makes the tables build their index by class.
-	indexingQuery = "SELECT address FROM objects WHERE class = 'java.lang.Class' LIMIT 1"
 )
 
 func (e *Explorer) addQueryQuestions() {

@@ -12,6 +12,8 @@ import (
 const (
 	treemapTiles = 2500
 	pathsShown   = 5
+	// A stack shows this many lists' worth of frames at either end.
+	stackEndRows = 5
 )
 
 func (e *Explorer) addHeapQuestions() {
@@ -26,6 +28,7 @@ func (e *Explorer) addHeapQuestions() {
 		if err != nil {
 			return nil, err
 		}
+		r.lists.StackEnd = stackEndRows * r.lists.Top
 		return x.Thread(number, r.lists)
 	})
 	e.add("top", func(r request) (any, error) {

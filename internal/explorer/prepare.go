@@ -24,15 +24,13 @@ func (e *Explorer) Prepare() {
 		}
 		return guarded
 	}
-	parallel.Do(slices.Concat(
-		[]func(){ask("histogram?by=class"), ask("census?by=class"), ask("treemap")},
-		guardAll(e.index.Preparations()),
-		[]func(){ask("threads"), ask("loaders"), ask(keyOf("query", "sql", indexingQuery))},
-	)...)
-	// One at a time, since each takes memory for every object.
+	// What the clicks need takes little time and memory.
+	parallel.Do(slices.Concat([]func(){ask("treemap")}, guardAll(e.index.Preparations()), []func(){ask("census?by=class"), ask("threads"), ask("loaders")})...)
+	// One at a time, since each takes memory for every object, and before the tables that would add to that.
+	ask("histogram?by=class")()
 	ask("waste")()
 	ask("diff")()
-	var members []func()
-	guard(func() { members = e.index.MemberPreparations() })()
-	parallel.Do(guardAll(members)...)
+	last := []func(){e.tables.Prepare}
+	guard(func() { last = append(last, e.index.MemberPreparations()...) })()
+	parallel.Do(guardAll(last)...)
 }

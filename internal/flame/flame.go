@@ -4,8 +4,10 @@ package flame
 import (
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
+	"whyoom/internal/lazy"
 	"whyoom/internal/mem"
 	"whyoom/internal/ownership"
+	"whyoom/internal/parallel"
 	"whyoom/internal/trail"
 	"whyoom/internal/words"
 
@@ -20,13 +22,29 @@ type frame struct {
 
 // steps labels each object with the last step to it.
 type steps struct {
-	*ownership.Labels[ownership.Step]
+	*ownership.Labels[stepKey]
+	steps   []ownership.Step // by label
 	labelOf []ownership.Label
 }
 
-func (s steps) Next(_ ownership.Label, step ownership.Step) ownership.Label { return s.Of(step) }
+type stepKey struct {
+	link  ownership.LinkNumber
+	class heap.Object
+	part  bool
+}
 
-func (s steps) Visit(o heap.Object, _ graph.Kind, label ownership.Label) { s.labelOf[o] = label }
+func (s *steps) Next(_ ownership.Label, step ownership.Step) ownership.Label {
+	label := s.Of(stepKey{step.LinkNumber, step.Class.Object, step.Part})
+	if int(label) == len(s.steps) {
+		s.steps = append(s.steps, step)
+	}
+	return label
+}
+
+func (s *steps) Visit(o heap.Object, _ graph.Kind, label ownership.Label) { s.labelOf[o] = label }
+
+// A descent is a step from a stack.
+type descent struct{ above, step ownership.Label }
 
 // Profile has a sample for each way down the dominator tree. Collections' nodes
 // and tables count as the collection, and a chain of like objects as its head.
@@ -34,25 +52,38 @@ func Profile(h *heap.Heap) *profile.Profile {
 	var arena mem.Arena
 	defer arena.Close()
 	tree := h.Tree()
-	last := steps{ownership.NewLabels[ownership.Step](), mem.Make[ownership.Label](&arena, h.Graph.Len())}
+	last := &steps{ownership.NewLabels[stepKey](), make([]ownership.Step, 1), mem.MakeHot[ownership.Label](&arena, h.Graph.Len())}
 	ownership.Assign(h, last)
+	// Each position has first its step, from a loop in which the cache misses overlap, and then its stack.
+	stackOf := mem.MakeHot[ownership.Label](&arena, tree.Len())
+	parallel.Ranges(tree.Len(), func(_, from, to int) {
+		for p := graph.Pos(from); p < graph.Pos(to); p++ {
+			stackOf[p] = last.labelOf[tree.Node(p)]
+		}
+	})
+	mem.Free(&arena, last.labelOf)
 
-	stacks, stackOf := ownership.NewPaths[frame](), mem.Make[ownership.Label](&arena, tree.Len())
-	known, values := map[[2]ownership.Label]ownership.Label{}, [][2]int64{{}}
+	stacks, known, values := ownership.NewPaths[frame](), map[descent]ownership.Label{}, [][2]int64{{}}
+	var recent [1024]struct {
+		descent
+		stack ownership.Label
+	}
 	for p := graph.Top + 1; int(p) < tree.Len(); p++ {
-		o, k, above := tree.Node(p), tree.Kind(p), stackOf[tree.Dominator(p)]
-		key := [2]ownership.Label{above, last.labelOf[o]}
-		step := &last.Values[key[1]]
-		stack, ok := known[key]
+		d := descent{stackOf[tree.Dominator(p)], stackOf[p]}
+		k, step, met := tree.Kind(p), &last.steps[d.step], &recent[(d.above*31+d.step)%ownership.Label(len(recent))]
+		stack := met.stack
 		switch {
-		case h.Kinds()[k].Mirror != nil || step.Via == trail.ViaRoot && h.ThreadOf(o) != nil:
-			stack = stacks.Extend(above, frame{subjectName(h, o), step.Class})
-		case ok:
-		case step.Part && above != 0:
-			stack, known[key] = above, above
+		case h.Kinds()[k].Mirror != nil || step.Via == trail.ViaRoot && h.ThreadOf(tree.Node(p)) != nil:
+			stack = stacks.Extend(d.above, frame{subjectName(h, tree.Node(p)), step.Class})
+		case met.descent == d:
+		case step.Part && d.above != 0:
+			stack = d.above
 		default:
-			stack = stacks.Extend(above, frameOf(*step, stacks.Values[above].To))
-			known[key] = stack
+			if stack = known[d]; stack == 0 {
+				stack = stacks.Extend(d.above, frameOf(*step, stacks.Values[d.above].To))
+				known[d] = stack
+			}
+			met.descent, met.stack = d, stack
 		}
 		if stackOf[p] = stack; int(stack) == len(values) {
 			values = append(values, [2]int64{})
@@ -63,11 +94,18 @@ func Profile(h *heap.Heap) *profile.Profile {
 	return build(h, stacks.Values, values)
 }
 
+// Among more threads, those whose names differ only in numbers share a frame.
+const manyThreads = 1000
+
+var number = lazy.Regexp(`\d+`)
+
 func subjectName(h *heap.Heap, o heap.Object) string {
 	if class := h.KindOf(o).Mirror; class != nil {
 		return "class " + class.Name
 	}
-	if name := h.NameOf(o); name != "" {
+	if name := h.NameOf(o); name != "" && len(h.Threads) > manyThreads {
+		return "threads " + number().ReplaceAllString(name, "*")
+	} else if name != "" {
 		return "thread " + name
 	}
 	return h.ClassOf(o).Name

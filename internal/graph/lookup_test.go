@@ -10,19 +10,28 @@ func TestLookupsAgreeWithScans(t *testing.T) {
 		s := randomSketch(seed, 300)
 		g := s.build(t)
 		tree := g.Dominators()
-		positions, branches, backlinks := tree.PositionTable(), tree.Branches(), g.Backlinks()
+		positions, branches := tree.PositionTable(), tree.Branches()
+		whole, small := g.Backlinks(), tree.Backlinks(func() []Pos { return positions })
+		small.Prepare()
 		for n := Node(1); int(n) < g.Len(); n++ {
 			if want := tree.Find(n)[n]; positions[n] != want {
 				t.Fatalf("seed %d: node %d is at %d, not %d", seed, n, positions[n], want)
 			}
-			stored := slices.DeleteFunc(g.Referrers(n), func(from Node) bool { return !slices.Contains(s.edges[from], n) })
-			if got := backlinks.Of(n); !slices.Equal(got, stored) {
-				t.Fatalf("seed %d: node %d has referrers %v, not %v", seed, n, got, stored)
+			var stored []Node
+			for from := Node(1); int(from) < g.Len(); from++ {
+				if slices.Contains(s.edges[from], n) {
+					stored = append(stored, from)
+				}
+			}
+			for _, backlinks := range []*Backlinks{whole, small} {
+				if got := backlinks.Of(n); !slices.Equal(got, stored) {
+					t.Fatalf("seed %d: node %d has referrers %v, not %v", seed, n, got, stored)
+				}
 			}
 		}
 		for p := range Pos(tree.Len()) {
 			want := slices.SortedFunc(tree.Children(tree.NewSet(p)), tree.CompareRetained)
-			if got := branches.Of(p); !slices.Equal(got, want) {
+			if got := branches.Of(p); !slices.Equal(got, want) || branches.Count(p) != len(want) {
 				t.Fatalf("seed %d: position %d has children %v, not %v", seed, p, got, want)
 			}
 		}

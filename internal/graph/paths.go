@@ -19,6 +19,7 @@ type Paths struct {
 	watched bitmap[Node]
 	visitOf map[Node]Visit
 	checked int
+	path    []Node // the room of the last that was asked for
 }
 
 // A Visit numbers the nodes in the order that Paths finds them.
@@ -38,6 +39,7 @@ func (p *Paths) Free() {
 	p.free()
 	p.from.free(p.arena)
 	mem.Free(p.arena, p.watched)
+	mem.Free(p.arena, p.path)
 }
 
 // Avoid keeps paths from leading to or through n, unless it is found already.
@@ -67,11 +69,32 @@ func (p *Paths) Run(enough func() bool) bool {
 		if (p.done%askEvery == 0 || len(p.Edges(p.queue[p.done])) > askEvery) && enough() {
 			return true
 		}
-		first := len(p.queue)
-		p.step()
-		p.noteFinder(first, p.done-1)
+		p.advance()
 	}
 	return enough()
+}
+
+// advance follows the edges of the next node, and returns the first visit that this may have added.
+func (p *Paths) advance() (first int) {
+	first = len(p.queue)
+	p.step()
+	p.noteFinder(first, p.done-1)
+	return first
+}
+
+// Pass searches until it finds a node that all further paths must go through, such as a dominator
+// of what is sought. It then forgets what else was waiting. It reports whether the node was found.
+func (p *Paths) Pass(gate Node) bool {
+	newest := p.done
+	for !p.seen.has(gate) && p.done < len(p.queue) {
+		newest = p.advance()
+	}
+	i := slices.Index(p.queue[newest:], gate)
+	if i >= 0 {
+		p.done = newest + i
+		p.done = p.advance()
+	}
+	return i >= 0
 }
 
 // Found reports whether n is found, or avoided.
@@ -118,12 +141,14 @@ func (p *Paths) Visits(nodes ...Node) (found []Visit) {
 	return found
 }
 
-// Path returns the nodes from a source to the node of v.
+// Path returns the nodes from a source to the node of v, and has room for one more. It is valid until the next call.
 func (p *Paths) Path(v Visit) []Node {
-	var path []Node
+	path := p.path[:0]
 	for more := true; more; v, more = p.Before(v) {
-		path = append(path, p.queue[v])
+		path = mem.Append(p.arena, path, p.queue[v])
 	}
+	p.path = mem.Append(p.arena, path, Root)
+	path = p.path[:len(path)]
 	slices.Reverse(path)
 	return path
 }
@@ -177,20 +202,4 @@ func (p *Paths) climb(targets []Visit) iter.Seq2[Visit, int] {
 			}
 		}
 	}
-}
-
-// Referrers returns the nodes with an edge to target, weak ones included.
-func (g *Graph) Referrers(target Node) (sources []Node) {
-	wanted := g.newTargets()
-	defer mem.Free(g.arena, wanted)
-	wanted[target/groupSize].bits = 1 << (target % groupSize)
-	g.sweep(wanted, func(edges []edge) bool {
-		for _, e := range edges {
-			if len(sources) == 0 || sources[len(sources)-1] != e.source {
-				sources = append(sources, e.source)
-			}
-		}
-		return true
-	})
-	return sources
 }

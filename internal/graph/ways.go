@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"math"
 	"slices"
 
 	"whyoom/internal/mem"
@@ -27,45 +28,49 @@ const (
 
 // Ways searches the whole graph.
 func (g *Graph) Ways() *Ways {
-	w := &Ways{before: mem.Make[Node](g.arena, g.nodes), milestones: map[Node]place{}}
-	f := g.newFlood()
-	defer f.free()
-	places := mem.Make[place](g.arena, g.nodes) // by the flood's queue
-	defer mem.Free(g.arena, places)
-	note := func(finder, first int) {
-		for i, n := range f.queue[first:] {
-			at := place{places[finder].depth + 1, places[finder].head}
-			if at.depth <= wayEnds {
-				at.head = n
-			} else if at.depth%milestoneEvery == 0 {
-				w.milestones[n] = at
-			}
-			w.before[n], places[first+i] = f.queue[finder], at
+	w := &Ways{before: mem.MakeHot[Node](g.arena, g.nodes), milestones: map[Node]place{}}
+	search := g.NewSpread()
+	defer search.Free()
+	// A node waits with the place of the one before it.
+	offer := func(n, before Node, at place) {
+		if search.Reserve(n) {
+			w.before[n] = before
+			search.Enter(n, uint64(at.depth)<<32|uint64(at.head))
 		}
 	}
-	var weakHolders []int
-	spread := func() {
-		for f.done < len(f.queue) {
-			finder, first := f.done, len(f.queue)
-			if f.step().WeakFirst && f.strong {
-				weakHolders = append(weakHolders, finder)
-			}
-			note(finder, first)
+	type holder struct {
+		node Node
+		place
+	}
+	var weakHolders []holder
+	strong := true
+	visit := func(n Node, kind Kind, note uint64, edges []Node) {
+		at := place{uint32(note>>32) + 1, Node(note)}
+		if at.depth <= wayEnds {
+			at.head = n
+		} else if at.depth%milestoneEvery == 0 {
+			w.milestones[n] = at
 		}
+		if strong && g.Kinds[kind].WeakFirst {
+			weakHolders, edges = mem.Append(g.arena, weakHolders, holder{n, at}), edges[1:]
+		}
+		for _, target := range edges {
+			offer(target, n, at)
+		}
+		offer(g.Kinds[kind].Implied, n, at)
 	}
 
 	for _, root := range g.Roots {
-		f.add(root)
+		offer(root, Root, place{depth: math.MaxUint32}) // so that its own is 0
 	}
-	f.strong = true
-	spread()
-	for _, finder := range weakHolders {
-		first := len(f.queue)
-		f.add(g.Edges(f.queue[finder])[0])
-		note(finder, first)
+	search.Run(func([]Node) {}, visit)
+	for _, h := range weakHolders {
+		offer(g.Edges(h.node)[0], h.node, h.place)
 	}
-	f.strong = false
-	spread()
+	mem.Free(g.arena, weakHolders)
+	strong = false
+	search.Run(func([]Node) {}, visit)
+	w.before = mem.Cool(g.arena, w.before)
 	return w
 }
 

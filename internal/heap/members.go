@@ -31,6 +31,8 @@ func listerNamed(name string) lister {
 		return listTree
 	case "EnumMap":
 		return listEnumMap
+	case "EnumSet":
+		return listEnumSet
 	case "ImmutableCollections$List12", "ImmutableCollections$Set12", "ImmutableCollections$Map1",
 		"Collections$SingletonList", "Collections$SingletonSet", "Collections$SingletonMap":
 		return listFields
@@ -48,38 +50,50 @@ func listerOf(class *Class) lister {
 }
 
 // HasMembers reports whether Members can list the instances of c.
-func (c *Class) HasMembers() bool { return listerOf(c) != nil || c.IsWrapper() }
+func (c *Class) HasMembers() bool { return listerOf(c) != nil || c.isWrapper() || viewOf(c) != nil }
 
-// IsWrapper reports whether c is a collection that only wraps another collection or an array.
-func (c *Class) IsWrapper() bool {
+// isWrapper reports whether c is a collection that only wraps another collection or an array.
+func (c *Class) isWrapper() bool {
 	recipe := recipeOf(c)
 	return recipe != nil && recipe.inner != nil && recipe.size == nil
 }
 
 // Members yields the entries of one of the JDK's collections, in its order where that is defined.
-func (h *Heap) Members(o Object) iter.Seq[Member] {
-	return func(yield func(Member) bool) {
-		o, isSet := o, false
-		for range maxWrappers {
-			class := h.ClassOf(o)
-			if h.KindOf(o).Elem == hprof.Object {
-				h.listArray(o, int(h.KindOf(o).Length), yield)
-				return
+// listable is false for other objects, and for a wrapper or a view of one.
+func (h *Heap) Members(o Object) (members iter.Seq[Member], listable bool) {
+	if members = h.membersOf(o, maxWrappers); members == nil {
+		return func(func(Member) bool) {}, false
+	}
+	return members, true
+}
+
+func (h *Heap) membersOf(o Object, wrappers int) iter.Seq[Member] {
+	class := h.ClassOf(o)
+	if class == nil || wrappers == 0 || h.Header.Redacted && class.Extends(util+"EnumSet") {
+		return nil
+	} else if array := h.KindOf(o); array.Elem == hprof.Object {
+		return func(yield func(Member) bool) { h.listArray(o, int(array.Length), yield) }
+	}
+	if view := viewOf(class); view != nil {
+		fields := h.Fields(o)
+		if all := h.membersOf(fields.first(viewedFields).Target, wrappers-1); all != nil {
+			return view(h, fields, all)
+		}
+		return nil
+	}
+	if recipe := recipeOf(class); recipe != nil && !class.Extends(util+"ArrayDeque") {
+		if inner := h.firstField(o, recipe.inner).Target; inner != None {
+			members := h.membersOf(inner, wrappers-1)
+			if members != nil && isSetOverMap(class) {
+				return keysOf(members)
 			}
-			if recipe := recipeOf(class); recipe != nil && !class.Extends(util+"ArrayDeque") {
-				if inner := h.firstField(o, recipe.inner).Target; inner != None {
-					o, isSet = inner, isSet || isSetOverMap(class)
-					continue
-				}
-			}
-			if list := listerOf(class); list != nil && isSet {
-				list(h, o, func(m Member) bool { return yield(Member{Value: m.Key}) })
-			} else if list != nil {
-				list(h, o, yield)
-			}
-			return
+			return members
 		}
 	}
+	if list := listerOf(class); list != nil {
+		return func(yield func(Member) bool) { list(h, o, yield) }
+	}
+	return nil
 }
 
 func isSetOverMap(c *Class) bool {
@@ -133,6 +147,20 @@ func listEnumMap(h *Heap, o Object, yield func(Member) bool) bool {
 	keys := h.Graph.Edges(h.Follow(o, "keyUniverse"))
 	for i, element := range h.Elements(h.Follow(o, "vals")) {
 		if element.Bits != 0 && i < len(keys) && !yield(Member{keys[i], element.Target}) {
+			return false
+		}
+	}
+	return true
+}
+
+// listEnumSet reads a bit for each constant, from one long or from an array of them.
+func listEnumSet(h *Heap, o Object, yield func(Member) bool) bool {
+	constants, words := h.Graph.Edges(h.Follow(o, "universe")), []Value{h.Field(o, "elements")}
+	if words[0].Type == hprof.Object {
+		words = h.Primitives(words[0].Target, 0, len(constants)/64+1)
+	}
+	for i, constant := range constants {
+		if i/64 < len(words) && words[i/64].Bits>>(i%64)&1 == 1 && !yield(Member{Value: constant}) {
 			return false
 		}
 	}

@@ -32,22 +32,32 @@ type Reference struct {
 // ReferenceTo explains the edge between two objects. Of several, it takes the
 // one that a programmer would name: a strong field, or the application's outermost frame.
 func (h *Heap) ReferenceTo(from, to Object) Reference {
-	kind, edges := h.KindOf(from), h.Graph.Edges(from)
-	if i := slices.Index(edges, to); kind.Elem == hprof.Object && i >= 0 {
-		if len(edges) < int(kind.Length) { // nulls have no edge
-			for index, element := range h.Elements(from) {
-				if i = index; element.Target == to {
-					break
-				}
-			}
+	if h.KindOf(from).Elem == hprof.Object {
+		if edge := slices.Index(h.Graph.Edges(from), to); edge >= 0 {
+			return Reference{Via: ViaElement, Index: h.indexOfEdge(from, edge)}
 		}
-		return Reference{Via: ViaElement, Index: i}
 	}
+	var fields Values
+	h.eachValue(from, func(v Value) {
+		if v.Target == to {
+			fields = append(fields, v)
+		}
+	})
+	return h.referenceAmong(fields, from, to)
+}
 
-	best := Reference{Via: ViaClass}
-	for _, field := range h.Fields(from) {
+// ReferencesFrom is ReferenceTo for many edges of one object. It does not know an array's elements.
+func (h *Heap) ReferencesFrom(from Object) func(to Object) Reference {
+	byTarget := map[Object]Values{}
+	h.eachValue(from, func(v Value) { byTarget[v.Target] = append(byTarget[v.Target], v) })
+	return func(to Object) Reference { return h.referenceAmong(byTarget[to], from, to) }
+}
+
+// referenceAmong is given the fields that lead from one object to the other.
+func (h *Heap) referenceAmong(fields Values, from, to Object) Reference {
+	kind, best := h.KindOf(from), Reference{Via: ViaClass}
+	for _, field := range fields {
 		switch {
-		case field.Target != to:
 		case kind.Mirror != nil:
 			return Reference{Via: ViaStatic, Field: field}
 		case field.IsReferent():
@@ -56,7 +66,7 @@ func (h *Heap) ReferenceTo(from, to Object) Reference {
 			return Reference{Via: ViaField, Field: field}
 		}
 	}
-	if place, isLocal := h.ThreadOf(from).placeOf(to); isLocal {
+	if place, isLocal := h.ThreadOf(from).PlaceOf(to); isLocal {
 		return Reference{Via: ViaLocal, Place: place}
 	}
 	switch class := kind.Mirror; {
@@ -66,4 +76,22 @@ func (h *Heap) ReferenceTo(from, to Object) Reference {
 		return Reference{Via: ViaSuperclass}
 	}
 	return best
+}
+
+// indexOfEdge returns the index of an array's element. Nulls have no edge, so only the file tells.
+func (h *Heap) indexOfEdge(array Object, edge int) (index int) {
+	if len(h.Graph.Edges(array)) >= int(h.KindOf(array).Length) {
+		return edge
+	}
+	size := h.Header.IDSize
+	h.read(array, func(s *hprof.Scanner) {
+		for b := s.Elements(); len(b) >= size; b = s.Elements() {
+			for ; len(b) >= size; b, index = b[size:], index+1 {
+				if edge -= nonNull(hprof.DecodeID(b, size)); edge < 0 {
+					return
+				}
+			}
+		}
+	})
+	return index
 }

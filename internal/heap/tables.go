@@ -24,7 +24,12 @@ func (h *Heap) newTables() *tables {
 	})
 	t.positions = sync.OnceValue(func() []graph.Pos { return t.tree().PositionTable() })
 	t.branches = sync.OnceValue(func() *graph.Branches { return t.tree().Branches() })
-	t.backlinks = sync.OnceValue(func() *graph.Backlinks { return h.Graph.Backlinks() })
+	t.backlinks = sync.OnceValue(func() *graph.Backlinks {
+		if h.HasTree() {
+			return t.tree().Backlinks(t.positions)
+		}
+		return h.Graph.Backlinks()
+	})
 	return t
 }
 

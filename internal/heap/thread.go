@@ -2,9 +2,8 @@ package heap
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
-	"strings"
+	"sync/atomic"
 
 	"whyoom/internal/hprof"
 	"whyoom/internal/origin"
@@ -17,6 +16,8 @@ type Thread struct {
 	Locals []Local
 	// LostLocals has the index of each frame with a local whose object the dump has no record of.
 	LostLocals []int
+
+	places atomic.Pointer[places] // nil until PlaceOf is asked
 }
 
 // A Frame is a line of a stack trace. Threads share equal ones.
@@ -46,54 +47,22 @@ func (t *Thread) Failed() bool {
 	return len(t.Frames) > 0 && t.Frames[0].Class == "java.lang.OutOfMemoryError" && t.Frames[0].Method == "<init>"
 }
 
+// OwnFrame returns the innermost frame of the application's, or else the innermost, or nil if there is none.
+func OwnFrame(frames []*Frame) *Frame {
+	if len(frames) == 0 {
+		return nil
+	}
+	classes := make([]string, len(frames))
+	for i, frame := range frames {
+		classes[i] = frame.Class
+	}
+	return frames[origin.OwnFrame(classes)]
+}
+
 // A Local is an object that a thread's stack refers to.
 type Local struct {
 	Object Object
 	Frame  int // an index into Thread.Frames, or -1
-}
-
-// A Place is where on a stack a local variable is.
-type Place struct {
-	Frame *Frame // nil if the dump does not say
-	// Caller is the application's frame that called it, if Frame is not the application's.
-	Caller *Frame
-	// Lasting says that the method is the body of its thread or of a long task, and may never return.
-	Lasting bool
-}
-
-// placeOf finds the frame that owns a local. An object is passed down from that
-// frame, so it is the outermost one, and of those that have it the application's.
-func (t *Thread) placeOf(o Object) (place Place, isLocal bool) {
-	if t == nil {
-		return Place{}, false
-	}
-	rank := func(frame int) int {
-		if frame >= 0 && origin.IsApplication(t.Frames[frame].Class) {
-			return frame + len(t.Frames)
-		}
-		return frame
-	}
-	best := -1
-	for _, local := range t.Locals {
-		if local.Object == o {
-			if isLocal = true; rank(local.Frame) > rank(best) {
-				best = local.Frame
-			}
-		}
-	}
-	if best < 0 {
-		return Place{Lasting: true}, isLocal
-	}
-	place.Frame = t.Frames[best]
-	own := best + max(0, slices.IndexFunc(t.Frames[best:], func(f *Frame) bool { return origin.IsApplication(f.Class) }))
-	if own != best {
-		place.Caller = t.Frames[own]
-	}
-	// A thread's body has only the thread's own frames, and a lambda's glue, beneath it.
-	called := slices.ContainsFunc(t.Frames[own+1:], func(f *Frame) bool { return f.Class != ThreadClass && !strings.Contains(f.Class, "$$Lambda") })
-	method := place.Frame.Method
-	place.Lasting = !called && own == best || method == "main" || method == "run" || method == "runWorker"
-	return place, true
 }
 
 func (t *Thread) addLocal(o Object, frame uint32) {

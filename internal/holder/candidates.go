@@ -35,7 +35,7 @@ func (f *finder) candidates(r *router) []string {
 	}
 
 	var likely, others []string
-	instances, checks := f.Graph.Census(), 0
+	instances, checks := f.Census(), 0
 	leadsNowhere := func(field heap.Value) bool {
 		if field.Target == heap.None || !f.classes[f.Graph.Kind(field.Target)].container {
 			return field.Dangling()

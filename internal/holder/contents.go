@@ -17,6 +17,7 @@ const (
 	// A collection inside an entry matters if it has this many entries of its own.
 	interestingFanOut = 4
 	maxInnerDepth     = 8
+	deepestWrapping   = 6
 )
 
 // below gathers what a set of similar objects holds directly, looking through
@@ -64,10 +65,13 @@ func (f *finder) lookInside(s *suspect) {
 		}
 	}
 	own, links := f.below(owners, owner, compact(s.recursive))
-	for owner.container && len(own) > 0 && own[0].container && own[0].count <= s.Similar && own[0].bytes > s.Bytes/10*9 {
+	for range deepestWrapping {
+		if !owner.container || len(own) == 0 || !own[0].container || own[0].count > s.Similar || own[0].bytes <= s.Bytes/10*9 {
+			break
+		}
 		own = f.belowCrowd(own[0]) // it was a wrapper
 	}
-	if s.Links += links; owner.container {
+	if s.Links += links; owner.container && !s.Nested {
 		s.Links = 0
 	} else if links > 0 {
 		s.Links += len(s.tops)
@@ -131,7 +135,6 @@ func (f *finder) contents(crowds []*crowd, total uint64) []Content {
 // wrappedIn finds what a crowd of wrappers is there for: the elements
 // of small collections, or the application's class inside a FutureTask.
 func (f *finder) wrappedIn(c *crowd) *Content {
-	const deepestWrapping = 6
 	collections := c.container
 	for range deepestWrapping {
 		own := f.Graph.Size(f.tree.Node(c.largest))

@@ -30,6 +30,7 @@ type point struct {
 	pos       graph.Pos
 	recursive []*heap.Class // the classes that it is a chain or a tree of
 	chunks    bool          // the chain is of arrays, as in a queue that grows by pieces
+	nested    bool          // the chain is of collections, as when a wrapper is wrapped again and again
 }
 
 // explore returns the points, and the crowds among everything that is not in one.
@@ -40,7 +41,11 @@ func (f *finder) explore() (points []point, crowds []*crowd) {
 		heavies.Add(n.pos)
 		if n.pos != graph.Top && !f.isThread(n.pos) {
 			if chunks := chunksFrom(n); chunks != nil {
-				points = append(points, point{n.pos, chunks, true})
+				points = append(points, point{pos: n.pos, recursive: chunks, chunks: true})
+				return
+			}
+			if nest := nestFrom(n); nest != nil {
+				points = append(points, point{pos: n.pos, recursive: nest, nested: true})
 				return
 			}
 			if recursive := recursionFrom(n); recursive != nil || f.accumulates(n) {
@@ -130,6 +135,28 @@ func chunksFrom(n *heavy) (classes []*heap.Class) {
 		classes = append(classes, n.kind.Class)
 	}
 	if len(classes) < fewest {
+		return nil
+	}
+	return classes
+}
+
+// nestFrom returns the classes of a chain of collections that starts at n, each of which is inside the one before.
+func nestFrom(n *heavy) (classes []*heap.Class) {
+	const fewest = 16 // of n's class; no program means to nest them so deep
+	if !n.kind.Class.IsCollection() {
+		return nil
+	}
+	copies := 0
+	for at := n; len(at.children) > 0; at = at.children[0] {
+		class := at.kind.Class
+		if !class.IsCollection() && !class.IsCollectionPart() && at.kind.Elem != hprof.Object {
+			break
+		}
+		if classes = append(classes, class); class == n.kind.Class {
+			copies++
+		}
+	}
+	if copies < fewest {
 		return nil
 	}
 	return classes

@@ -31,7 +31,9 @@ type Holder struct {
 	// Scattered says that the Similar ones share only their class, and are reached in many ways.
 	Scattered bool `json:"scattered,omitempty"`
 	// Links counts the objects of its class, where the holder is the head of a chain or a tree.
-	Links    int       `json:"links,omitempty"`
+	Links int `json:"links,omitempty"`
+	// Nested says that those are collections, each inside the one before.
+	Nested   bool      `json:"nested,omitempty"`
 	Contents []Content `json:"contents"`
 	Inner    *Inner    `json:"inner,omitempty"`
 	// Inferred says that records were lost, and the holder is the best fit for what is left.
@@ -152,7 +154,7 @@ func (f *finder) addPoint(s *suspect, p point) {
 	if whole, ok := f.above(top, s.Trail.Last().Object); ok {
 		top = whole
 	}
-	s.recursive = append(s.recursive, p.recursive...)
+	s.recursive, s.Nested = append(s.recursive, p.recursive...), s.Nested || p.nested
 	if !slices.Contains(s.tops, top) {
 		s.tops, s.Bytes = append(s.tops, top), s.Bytes+f.tree.Retained(top)
 	}

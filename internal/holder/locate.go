@@ -16,6 +16,8 @@ type routers struct {
 	// forClasses is for classes and loaders, where starting from a class that
 	// can be unloaded would beg the question.
 	forClasses *router
+	// forThread is that of the last thread that needed its own.
+	forThread *router
 	// unloadable has the position of each live class that can be unloaded and has no copy.
 	unloadable map[heap.Object]graph.Pos
 }
@@ -59,6 +61,9 @@ func newRouters(h *heap.Heap) routers {
 func (r routers) free() {
 	r.general.free()
 	r.forClasses.free()
+	if r.forThread != nil {
+		r.forThread.free()
+	}
 }
 
 // topOf returns the top-level object that retains p, or None if that is far away.
@@ -72,14 +77,19 @@ func (f *finder) topOf(p graph.Pos) heap.Object {
 	return heap.None
 }
 
-// routerFor returns the router for the object at p, and what to call after using it.
-func (f *finder) routerFor(p graph.Pos) (r *router, done func()) {
+// routerFor returns the router for the object at p. It is valid until the next call.
+func (f *finder) routerFor(p graph.Pos) *router {
 	if class := f.ClassOf(f.tree.Node(p)); class.Name == heap.ClassClass || class.Extends(heap.LoaderClass) {
-		return f.routers.forClasses, func() {}
+		return f.routers.forClasses
 	}
 	thread := f.ThreadOf(f.topOf(p))
 	if thread == nil {
-		return f.routers.general, func() {}
+		return f.routers.general
+	}
+	if last := f.routers.forThread; last != nil && last.threads[0] == thread && !last.lastResort {
+		return last
+	} else if last != nil {
+		last.free()
 	}
 	// What only one thread reaches needs no search of the whole heap first.
 	from := sources{threads: []*heap.Thread{thread}}
@@ -89,22 +99,18 @@ func (f *finder) routerFor(p graph.Pos) (r *router, done func()) {
 		}
 	}
 	slices.Sort(from.classes)
-	r = newRouter(f.Heap, from)
-	return r, r.free
+	f.routers.forThread = newRouter(f.Heap, from)
+	return f.routers.forThread
 }
 
 // commonHolder returns the trail to what most of a crowd is reached through, and the share of it that is, or nil.
 func (f *finder) commonHolder(c *crowd) (trail.Trail, float64) {
-	r, done := f.routerFor(c.sample[len(c.sample)/2])
-	defer done()
-	return r.meet(c, 0)
+	return f.routerFor(c.sample[len(c.sample)/2]).meet(c, 0)
 }
 
 // trailTo returns the trail to an object, or to the collection that it is a part of.
 func (f *finder) trailTo(p graph.Pos) trail.Trail {
-	r, done := f.routerFor(p)
-	defer done()
-	o := f.tree.Node(p)
+	r, o := f.routerFor(p), f.tree.Node(p)
 	if visits := r.reach([]heap.Object{o}, 1, 0); len(visits) > 0 {
 		return r.trail(visits[0])
 	}

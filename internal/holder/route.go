@@ -158,7 +158,7 @@ func (r *router) reach(targets []heap.Object, wanted, limit int) []graph.Visit {
 func (r *router) trail(v graph.Visit) trail.Trail {
 	path := r.paths.Path(v)
 	if thread, ok := r.threadOf[path[0]]; ok {
-		path = slices.Insert(path, 0, thread)
+		path = slices.Insert(path, 0, thread) // it has room for that
 	}
 	return trail.Simplify(r.heap, trail.Describe(r.heap, path))
 }

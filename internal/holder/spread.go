@@ -21,22 +21,43 @@ func (f *finder) spreadSuspect(c *crowd) *suspect {
 		return nil
 	}
 	inner = cmp.Or(inner, c)
-	s := &suspect{Holder: Holder{Trail: f.trailTo(inner.largest), Bytes: inner.bytes, Similar: inner.count}, spread: inner, origin: c}
-	s.Scattered = !f.heldAlike(inner, s.Trail)
+	s := &suspect{Holder: Holder{Bytes: inner.bytes, Similar: inner.count}, spread: inner, origin: c}
+	s.Trail, s.Scattered = f.exampleOf(inner)
 	return s
 }
 
-// heldAlike reports whether most of a crowd is in the same field as the end of a trail.
-func (f *finder) heldAlike(c *crowd, example trail.Trail) bool {
-	const checked = 12
-	var alike, all uint64
-	for group := range slices.Chunk(c.sample, (len(c.sample)+checked-1)/checked) {
-		bytes := f.tree.Retained(group[0])
-		if all += bytes; lastField(f.trailTo(group[0])) == lastField(example) {
-			alike += bytes
+// A way is the checked members of a crowd that are in the same field.
+type way struct {
+	count          int
+	bytes, largest uint64
+	trail          trail.Trail // to the largest
+}
+
+// exampleOf returns the trail to a crowd's largest member, and whether most of the crowd is in other fields.
+// If those agree, as a million JNI references beside one larger array do, it is the trail to one of them.
+func (f *finder) exampleOf(c *crowd) (example trail.Trail, scattered bool) {
+	const mostChecked = 12
+	example = f.trailTo(c.largest)
+	ways, usual := map[string]way{}, way{}
+	var checked, all uint64
+	for group := range slices.Chunk(c.sample, (len(c.sample)+mostChecked-1)/mostChecked) {
+		t, bytes := f.trailTo(group[0]), f.tree.Retained(group[0])
+		w := ways[lastField(t)]
+		if w.count, w.bytes = w.count+1, w.bytes+bytes; w.trail == nil || bytes > w.largest {
+			w.trail, w.largest = t, bytes
 		}
+		if ways[lastField(t)] = w; w.count > usual.count {
+			usual = w
+		}
+		checked, all = checked+1, all+bytes
 	}
-	return alike >= all/2
+	switch {
+	case ways[lastField(example)].bytes >= all/2:
+		return example, false
+	case uint64(usual.count) >= checked*3/4 && usual.bytes/checked*uint64(c.count) >= c.bytes/2:
+		return usual.trail, false
+	}
+	return example, true
 }
 
 func lastField(t trail.Trail) string {

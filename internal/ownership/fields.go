@@ -14,25 +14,23 @@ import (
 // A fieldMap says which field each edge of an instance stands for. The graph
 // has no edge for a null, so the file is read for which fields are null.
 type fieldMap struct {
-	shapes []shape // by kind
+	shapes []*shape // by kind
 	// present has a bit for each field that is not null. For a shape with more fields, it has where the bits start in wide.
 	present, wide []uint32
 	oftenNeeded   bool
 	warmed        uint32
 
-	sources                                                  []source
-	threadLocals                                             map[heap.Object]sourceID // those that a static field has
-	sourceIDs                                                map[Link]sourceID
-	elementSource, referentSource, classSource, loaderSource sourceID
+	sources                                               []source
+	threadLocals                                          map[heap.Object]LinkNumber // those that a static field has
+	numbers                                               map[Link]LinkNumber
+	elementSource, entrySource, classSource, loaderSource LinkNumber
 }
-
-type sourceID uint32
 
 // A shape is what the objects of a kind refer by.
 type shape struct {
-	fields   []sourceID // in the order of the edges, without a Reference's referent
-	offsets  []int      // of those fields in a record
-	strength Strength   // of a Reference
+	fields   []LinkNumber // in the order of the edges, without a Reference's referent
+	offsets  []int        // of those fields in a record
+	strength Strength     // of a Reference
 	mirror   *heap.Class
 	isArray  bool
 	// alike says that it does not matter which field an edge stands for, as in collections and their nodes.
@@ -50,17 +48,20 @@ const (
 func (s *shape) isComplete(edges int) bool { return edges == len(s.fields) && !s.isThread }
 
 func newFieldMap(h *heap.Heap, arena *mem.Arena) *fieldMap {
-	m := &fieldMap{shapes: make([]shape, len(h.Kinds())), present: mem.Make[uint32](arena, h.Graph.Len()), sourceIDs: map[Link]sourceID{}}
+	m := &fieldMap{shapes: make([]*shape, len(h.Kinds())), present: mem.MakeHot[uint32](arena, h.Graph.Len()), numbers: map[Link]LinkNumber{}}
 	m.elementSource, m.classSource, m.loaderSource = m.source(Link{Via: heap.ViaElement}, nil), m.root("class"), m.root("class loader")
-	m.referentSource = m.source(Link{Via: trail.ViaEntry}, nil)
+	m.entrySource = m.source(Link{Via: trail.ViaEntry}, nil)
+	array := &shape{isArray: true}
 	for k, kind := range h.Kinds()[1:] {
-		m.shapes[k+1] = m.shapeOf(h, kind, h.Graph.Kinds[k+1].WeakFirst)
+		if m.shapes[k+1] = array; kind.Elem == 0 {
+			m.shapes[k+1] = m.shapeOf(h, kind, h.Graph.Kinds[k+1].WeakFirst)
+		}
 	}
 	m.findThreadLocals(h)
 	var wideLock sync.Mutex
 	var sampled atomic.Int64
 	h.EachRecord(func(o heap.Object) bool {
-		shape := &m.shapes[h.Graph.Kind(o)]
+		shape := m.shapes[h.Graph.Kind(o)]
 		if len(shape.fields) == 0 || shape.alike {
 			return false
 		}
@@ -90,7 +91,7 @@ func newFieldMap(h *heap.Heap, arena *mem.Arena) *fieldMap {
 }
 
 func (m *fieldMap) findThreadLocals(h *heap.Heap) {
-	m.threadLocals = map[heap.Object]sourceID{}
+	m.threadLocals = map[heap.Object]LinkNumber{}
 	for _, class := range slices.Backward(h.Classes) {
 		for _, static := range class.Statics {
 			if h.ClassOf(static.Target).Extends("java.lang.ThreadLocal") {
@@ -131,9 +132,9 @@ func (m *fieldMap) isPresent(o heap.Object, shape *shape, field int) bool {
 	return bits>>(field%wordBits)&1 == 1
 }
 
-func (m *fieldMap) shapeOf(h *heap.Heap, kind heap.Kind, isReference bool) shape {
-	s := shape{mirror: kind.Mirror, isArray: kind.Elem != 0}
-	if s.mirror != nil || s.isArray {
+func (m *fieldMap) shapeOf(h *heap.Heap, kind heap.Kind, isReference bool) *shape {
+	s := &shape{mirror: kind.Mirror}
+	if s.mirror != nil {
 		return s
 	}
 	if s.isThread = kind.Class.Extends(heap.ThreadClass); isReference {
@@ -150,15 +151,15 @@ func (m *fieldMap) shapeOf(h *heap.Heap, kind heap.Kind, isReference bool) shape
 	return s
 }
 
-func (m *fieldMap) root(kind string) sourceID {
+func (m *fieldMap) root(kind string) LinkNumber {
 	return m.source(Link{Via: trail.ViaRoot, Name: kind}, nil)
 }
 
-func (m *fieldMap) source(link Link, owner *heap.Class) sourceID {
-	id, known := m.sourceIDs[link]
+func (m *fieldMap) source(link Link, owner *heap.Class) LinkNumber {
+	id, known := m.numbers[link]
 	if !known {
-		id = sourceID(len(m.sources))
-		m.sourceIDs[link], m.sources = id, append(m.sources, source{link, owner})
+		id = LinkNumber(len(m.sources))
+		m.numbers[link], m.sources = id, append(m.sources, source{link, owner})
 	}
 	return id
 }

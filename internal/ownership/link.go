@@ -37,10 +37,14 @@ func (l Link) String() string {
 	return trail.Step{Via: l.Via, Owner: l.Owner, Field: l.Name, Root: l.Name}.Reference()
 }
 
+// A LinkNumber stands for a Link in one search, where that would be too large a key. They count up from 0.
+type LinkNumber uint32
+
 // A Step is how an object is reached from the one before it.
 type Step struct {
 	// Link is the same for all entries of collections and elements of arrays.
 	Link
+	LinkNumber LinkNumber
 	// Part says that the object is only a piece of the one before: a collection's table or node, or a string's array.
 	Part  bool
 	Class *heap.Class
@@ -53,19 +57,20 @@ type source struct {
 	owner *heap.Class
 }
 
-func (s *search) step(from source, kind heap.Kind) Step {
-	step := Step{Link: from.Link, Class: kind.Class}
+func (s *search) step(by LinkNumber, kind heap.Kind) Step {
+	from, step := s.sources[by], Step{LinkNumber: by, Class: kind.Class}
 	switch owner := from.owner; {
 	case from.Via == heap.ViaElement:
-		step.Link, step.Part = Link{Via: trail.ViaEntry}, isNode(s.Heap, kind.Class.Name)
+		step.LinkNumber, step.Part = s.entrySource, isNode(s.Heap, kind.Class.Name)
 	case from.Via != heap.ViaField:
 	case hasOnlyParts(owner):
 		step.Part = true
 	case isNode(s.Heap, owner.Name):
-		step.Link, step.Part = Link{Via: trail.ViaEntry}, isNode(s.Heap, strings.TrimSuffix(kind.Class.Name, "[]"))
+		step.LinkNumber, step.Part = s.entrySource, isNode(s.Heap, strings.TrimSuffix(kind.Class.Name, "[]"))
 	case owner.IsCollection() && !owner.HasMembers(): // a library's; what a subclass adds to one of the JDK's is its own
 		step.Part = kind.Class.IsArray() || isNode(s.Heap, kind.Class.Name)
 	}
+	step.Link = s.sources[step.LinkNumber].Link
 	return step
 }
 

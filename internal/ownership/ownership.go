@@ -53,13 +53,13 @@ type transition struct {
 const recentBits = 15
 
 // note is what an object waits in the queue with.
-func note(from Label, source sourceID) uint64 { return uint64(from)<<32 | uint64(source) }
+func note(from Label, source LinkNumber) uint64 { return uint64(from)<<32 | uint64(source) }
 
 // Assign labels the live objects, and returns what only references that are not strong keep alive.
 func Assign(h *heap.Heap, labeller Labeller) []Kept {
 	var arena mem.Arena
 	defer arena.Close()
-	s := &search{Heap: h, labeller: labeller, classIDs: make([]uint32, len(h.Kinds()))}
+	s := &search{Heap: h, labeller: labeller, references: newReferences(&arena), classIDs: make([]uint32, len(h.Kinds()))}
 	for k, kind := range h.Kinds()[1:] {
 		s.classIDs[k+1] = uint32(kind.Class.Object)
 	}
@@ -84,7 +84,7 @@ func Assign(h *heap.Heap, labeller Labeller) []Kept {
 	s.startAt(own, "class")
 	s.startAt(platform, "class")
 	s.startAt(threads, "thread")
-	s.startAtLocals()
+	s.startAtLocals(&arena)
 	s.late = true
 	for _, class := range s.visitedClasses {
 		s.offerAll(h.Graph.Edges(class), note(0, s.loaderSource))
@@ -120,31 +120,40 @@ func (s *search) startAt(reserved []heap.Object, kind string) {
 }
 
 // startAtLocals begins with the outermost frames, since inner ones mostly borrow from those.
-func (s *search) startAtLocals() {
+func (s *search) startAtLocals(arena *mem.Arena) {
 	type local struct {
-		object heap.Object
-		rank   int
-		frame  *heap.Frame
+		rank, order uint32
+		object      heap.Object
+		source      LinkNumber
 	}
 	const platformRank, unplacedRank = 1 << 24, 1 << 25
-	var locals []local
+	count := 0
+	for _, thread := range s.Threads {
+		count += len(thread.Locals)
+	}
+	locals, unplaced := mem.Make[local](arena, count)[:0], local{rank: unplacedRank, source: s.source(Link{Via: heap.ViaLocal}, nil)}
+	inFrame := map[*heap.Frame]local{}
 	for _, thread := range s.Threads {
 		for _, l := range thread.Locals {
-			placed := local{l.Object, unplacedRank, &heap.Frame{}}
-			if l.Frame >= 0 {
-				if placed.rank, placed.frame = len(thread.Frames)-l.Frame, thread.Frames[l.Frame]; origin.IsPlatform(placed.frame.Class) {
-					placed.rank += platformRank
+			placed, known := unplaced, true
+			if s.spread.Taken(l.Object) {
+				continue
+			} else if l.Frame >= 0 {
+				frame := thread.Frames[l.Frame]
+				if placed, known = inFrame[frame]; !known {
+					if placed.source = s.source(Link{heap.ViaLocal, frame.Class, frame.Method}, nil); origin.IsPlatform(frame.Class) {
+						placed.rank = platformRank
+					}
+					inFrame[frame] = placed
 				}
+				placed.rank += uint32(len(thread.Frames) - l.Frame)
 			}
-			locals = append(locals, placed)
+			locals = append(locals, local{placed.rank, uint32(len(locals)), l.Object, placed.source})
 		}
 	}
-	slices.SortStableFunc(locals, func(a, b local) int { return cmp.Compare(a.rank, b.rank) })
+	slices.SortFunc(locals, func(a, b local) int { return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.order, b.order)) })
 	for i, l := range locals {
-		if !s.spread.Taken(l.object) {
-			s.spread.Offer(l.object, note(0, s.source(Link{heap.ViaLocal, l.frame.Class, l.frame.Method}, nil)))
-		}
-		if i+1 == len(locals) || locals[i+1].rank != l.rank {
+		if s.spread.Offer(l.object, note(0, l.source)); i+1 == len(locals) || locals[i+1].rank != l.rank {
 			s.run()
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"whyoom/internal/heap"
+	"whyoom/internal/mem"
 )
 
 // A Strength is a kind of java.lang.ref.Reference.
@@ -49,59 +50,97 @@ type referenceGroup struct {
 
 // references are those that the search has met, and has yet to follow.
 type references struct {
-	groups  []Kept
-	index   map[referenceGroup]int
-	waiting map[int][]heap.Object // by group
-	queued  []int                 // the keys of waiting, in the order met
-	bytes   uint64                // of what is visited, once references are being followed
+	arena  *mem.Arena
+	groups []Kept
+	index  map[referenceGroup]int
+	latest int // in groups
+	// waiting has a chain of referents for each group. Its first is none.
+	waiting []referent
+	chains  []chain // by group
+	queued  []int   // the groups with a chain, in the order met
+	bytes   uint64  // of what is visited, once references are being followed
 }
 
-func (r *references) add(group referenceGroup, referent heap.Object) {
-	if referent == heap.None {
+type referent struct {
+	object heap.Object
+	next   uint32
+}
+
+type chain struct{ first, last uint32 }
+
+func newReferences(arena *mem.Arena) references {
+	return references{arena: arena, index: map[referenceGroup]int{}, waiting: make([]referent, 1)}
+}
+
+// add counts a reference, whose referent may have an owner already.
+func (r *references) add(group referenceGroup, o heap.Object, owned bool) {
+	if o == heap.None {
 		return
 	}
-	if r.index == nil {
-		r.index, r.waiting = map[referenceGroup]int{}, map[int][]heap.Object{}
+	if len(r.groups) == 0 || r.groups[r.latest].referenceGroup != group {
+		var known bool
+		if r.latest, known = r.index[group]; !known {
+			r.latest = len(r.groups)
+			r.index[group], r.groups, r.chains = r.latest, append(r.groups, Kept{referenceGroup: group}), append(r.chains, chain{})
+		}
 	}
-	i, known := r.index[group]
-	if !known {
-		i = len(r.groups)
-		r.index[group], r.groups = i, append(r.groups, Kept{referenceGroup: group})
+	if r.groups[r.latest].References++; owned {
+		return
 	}
-	if r.groups[i].References++; r.waiting[i] == nil {
-		r.queued = append(r.queued, i)
+	c, added := &r.chains[r.latest], uint32(len(r.waiting))
+	if r.waiting = mem.Append(r.arena, r.waiting, referent{object: o}); c.first == 0 {
+		c.first, r.queued = added, append(r.queued, r.latest)
+	} else {
+		r.waiting[c.last].next = added
 	}
-	r.waiting[i] = append(r.waiting[i], referent)
+	c.last = added
 }
 
 // followReferences takes the strengths in turn, as the collector does. What
 // one of them leads to can have further references of any strength.
 func (s *search) followReferences() []Kept {
-	r := &s.references
-	for rank := range Strengths() {
+	r, strengths := &s.references, Strengths()
+	type party struct {
+		group int
+		first uint32
+	}
+	var round []party
+	for rank := range strengths {
 		var weaker []int
 		for len(r.queued) > 0 {
-			round, referents := r.queued, map[int][]heap.Object{}
-			r.queued = nil
-			for _, i := range round {
-				if slices.Index(Strengths(), r.groups[i].Strength) > rank {
+			round = round[:0]
+			for _, i := range r.queued {
+				if slices.Index(strengths, r.groups[i].Strength) > rank {
 					weaker = append(weaker, i)
 					continue
 				}
-				referents[i] = slices.DeleteFunc(r.waiting[i], func(o heap.Object) bool { return !s.spread.Reserve(o) })
-				delete(r.waiting, i)
-			}
-			for _, i := range round {
-				r.bytes = 0
-				for _, o := range referents[i] {
-					s.spread.Enter(o, note(r.groups[i].Label, s.referentSource))
+				for at := r.chains[i].first; at != 0; at = r.waiting[at].next {
+					if !s.spread.Reserve(r.waiting[at].object) {
+						r.waiting[at].object = heap.None
+					}
 				}
-				s.run()
-				kept := &r.groups[i]
-				kept.Referents, kept.Bytes = kept.Referents+len(referents[i]), kept.Bytes+r.bytes
+				round, r.chains[i] = append(round, party{i, r.chains[i].first}), chain{}
+			}
+			r.queued = r.queued[:0]
+			for _, p := range round {
+				s.followChain(p.group, p.first)
 			}
 		}
 		r.queued = weaker
 	}
 	return r.groups
+}
+
+// followChain goes on from a group's referents, which are reserved.
+func (s *search) followChain(group int, first uint32) {
+	r := &s.references
+	for at := first; at != 0; at = r.waiting[at].next {
+		if o := r.waiting[at].object; o != heap.None {
+			s.spread.Enter(o, note(r.groups[group].Label, s.entrySource))
+			r.groups[group].Referents++
+		}
+	}
+	r.bytes = 0
+	s.run()
+	r.groups[group].Bytes += r.bytes
 }

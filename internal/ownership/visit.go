@@ -10,7 +10,7 @@ func (s *search) visit(o heap.Object, k graph.Kind, waited uint64, edges []heap.
 	class := s.classIDs[k]
 	t := &s.recent[(waited*golden+uint64(class))*golden>>(64-recentBits)]
 	if t.note != waited || t.class != class {
-		*t = transition{waited, class, s.next(Label(waited>>32), sourceID(waited), k)}
+		*t = transition{waited, class, s.next(Label(waited>>32), LinkNumber(waited), k)}
 		s.spread.Offer(heap.Object(class), note(0, s.classSource))
 	}
 	label := t.to
@@ -19,7 +19,7 @@ func (s *search) visit(o heap.Object, k graph.Kind, waited uint64, edges []heap.
 		s.references.bytes += s.Graph.Kinds[k].Size
 	}
 
-	switch shape := &s.shapes[k]; {
+	switch shape := s.shapes[k]; {
 	case len(edges) == 0:
 	case shape.isArray:
 		s.offerAll(edges, note(label, s.elementSource))
@@ -39,9 +39,9 @@ func (s *search) visit(o heap.Object, k graph.Kind, waited uint64, edges []heap.
 	}
 }
 
-func (s *search) next(from Label, source sourceID, k graph.Kind) Label {
+func (s *search) next(from Label, source LinkNumber, k graph.Kind) Label {
 	kind := s.Kinds()[k]
-	step := s.step(s.sources[source], kind)
+	step := s.step(source, kind)
 	if kind.Elem == 0 && kind.Mirror == nil {
 		step.Size = s.Graph.Kinds[k].Size
 	}
@@ -61,7 +61,7 @@ func (s *search) offerFields(o heap.Object, shape *shape, label Label, edges []h
 		}
 	}
 	if shape.strength != "" {
-		s.references.add(referenceGroup{shape.strength, label, s.ClassOf(edges[0])}, edges[0])
+		s.references.add(referenceGroup{shape.strength, label, s.ClassOf(edges[0])}, edges[0], s.spread.Taken(edges[0]))
 		edges = edges[1:]
 	}
 	if shape.alike {

@@ -16,14 +16,17 @@ type indexes struct {
 	directory *heap.Directory
 	// isLive reports whether a root reaches an object. The tables have no others.
 	isLive    func() func(heap.Object) bool
-	instances func() map[*heap.Class][]heap.Object
+	reachable func() graph.Nodes
+	instances instances
+	totals    func() []total
 	classes   func() []*heap.Class           // in the order of their names
 	retained  func() map[heap.Address]uint64 // by class, as in the histogram
 }
 
 func newIndexes(h *heap.Heap) *indexes {
 	x := &indexes{Heap: h, directory: h.NewDirectory()}
-	x.isLive, x.instances = sync.OnceValue(x.findLive), sync.OnceValue(x.groupByClass)
+	x.isLive, x.reachable, x.totals = sync.OnceValue(x.findLive), sync.OnceValue(h.Graph.Reachable), sync.OnceValue(x.countByClass)
+	x.instances.byClass = map[*heap.Class][]heap.Object{}
 	x.classes = sync.OnceValue(func() []*heap.Class {
 		return slices.SortedStableFunc(slices.Values(h.Classes), func(a, b *heap.Class) int { return cmp.Compare(a.Name, b.Name) })
 	})
@@ -40,7 +43,7 @@ func newIndexes(h *heap.Heap) *indexes {
 // findLive does without the dominator tree, which takes longer, unless that is there already.
 func (x *indexes) findLive() func(heap.Object) bool {
 	if !x.HasTree() {
-		return x.Graph.Reachable().Has
+		return x.reachable().Has
 	}
 	positions := x.Positions()
 	return func(o heap.Object) bool { return positions[o] != graph.Top }
@@ -54,25 +57,6 @@ func named(classes []*heap.Class, name string) []*heap.Class {
 		to++
 	}
 	return classes[from:to]
-}
-
-// groupByClass keeps the order of the file within each class.
-func (x *indexes) groupByClass() map[*heap.Class][]heap.Object {
-	classOf := make([]int, len(x.Kinds())) // by kind, as an index into Classes
-	for k, kind := range x.Kinds()[1:] {
-		classOf[k+1] = int(kind.Class.Object - x.Classes[0].Object)
-	}
-	isLive, groups := x.isLive(), make(map[*heap.Class][]heap.Object, len(x.Classes))
-	bucketOf := func(o heap.Object) int {
-		if !isLive(o) {
-			return -1
-		}
-		return classOf[x.Graph.Kind(o)]
-	}
-	for i, instances := range graph.Partition(x.Graph, x.Arena(), len(x.Classes), bucketOf, func(o heap.Object) heap.Object { return o }) {
-		groups[x.Classes[i]] = instances
-	}
-	return groups
 }
 
 func (x *indexes) retainedBy(o heap.Object) uint64 { return x.Tree().Retained(x.Positions()[o]) }

@@ -1,6 +1,8 @@
 package query
 
 import (
+	"slices"
+
 	"github.com/ncruces/go-sqlite3"
 )
 
@@ -59,7 +61,7 @@ const (
 // address, which can be written in several ways.
 func (t virtualTable) BestIndex(info *sqlite3.IndexInfo) error {
 	var p plan
-	subjects := float64(allObjects)
+	subjects, byDepth := float64(allObjects), false
 	if t.ofClasses || t.subjects != nil {
 		subjects = fewSubjects
 	}
@@ -69,8 +71,9 @@ func (t virtualTable) BestIndex(info *sqlite3.IndexInfo) error {
 		}
 		c := constraint{&t.columns[offered.Column], offered.Op}
 		if leaves, useful := t.estimate(c); useful {
+			byDepth = byDepth || c.column.role == depthRole
 			subjects, p.constraints = min(subjects, leaves), append(p.constraints, c)
-			info.ConstraintUsage[i] = sqlite3.IndexConstraintUsage{ArgvIndex: len(p.constraints), Omit: c.column.role != retainedRole}
+			info.ConstraintUsage[i] = sqlite3.IndexConstraintUsage{ArgvIndex: len(p.constraints), Omit: c.column.role != retainedRole && c.column.role != depthRole}
 		}
 	}
 	for i, c := range t.columns {
@@ -89,6 +92,9 @@ func (t virtualTable) BestIndex(info *sqlite3.IndexInfo) error {
 		}
 	}
 	info.OrderByConsumed = p.order != noRole
+	if !byDepth && slices.ContainsFunc(t.columns, func(c column) bool { return c.role == depthRole }) {
+		subjects *= neighbours // a thread has many such rows
+	}
 	info.EstimatedCost, info.EstimatedRows = subjects, int64(subjects)
 	info.IdxNum, t.session.plans = len(t.session.plans), append(t.session.plans, p)
 	return nil
@@ -106,6 +112,8 @@ func (t virtualTable) estimate(c constraint) (subjects float64, useful bool) {
 		return neighbours, equals
 	case fieldRole:
 		return someClasses, equals
+	case depthRole:
+		return allObjects, equals
 	case retainedRole:
 		return allObjects, c.op == sqlite3.INDEX_CONSTRAINT_GT || c.op == sqlite3.INDEX_CONSTRAINT_GE
 	case classRole:

@@ -22,6 +22,9 @@ type DB struct{ indexes *indexes }
 // New returns the tables of a heap.
 func New(h *heap.Heap) *DB { return &DB{newIndexes(h)} }
 
+// Prepare builds the index by class now, which most queries need.
+func (db *DB) Prepare() { db.indexes.instancesOf(db.indexes.Classes) }
+
 // Options limit a query.
 type Options struct {
 	Limit int // of rows; 0 means all
@@ -50,7 +53,7 @@ func (db *DB) Run(ctx context.Context, sql string, options Options) (Result, err
 // Stream is Run that hands on each row instead of keeping it.
 func (db *DB) Stream(ctx context.Context, sql string, options Options, use func(columns []string, row []any) error) (Result, error) {
 	result := Result{Rows: [][]any{}}
-	s := &session{indexes: db.indexes, ctx: ctx, hideValues: options.HideValues}
+	s := &session{indexes: db.indexes, ctx: ctx, hideValues: options.HideValues, sortedRows: map[rowsKey][]uint64{}}
 	err := s.execute(sql, func(statement *sqlite3.Stmt) error {
 		for i := range statement.ColumnCount() {
 			result.Columns = append(result.Columns, statement.ColumnName(i))

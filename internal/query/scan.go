@@ -20,6 +20,7 @@ type scan struct {
 	narrowed bool
 	fields   []string
 	least    uint64 // retained size
+	depth    int64  // negative for any
 }
 
 // An equality wants a column to have one object.
@@ -29,7 +30,7 @@ type equality struct {
 }
 
 func (t virtualTable) newScan(p plan, values []sqlite3.Value) (s *scan, err error) {
-	s = &scan{session: t.session, table: t.table, order: p.order}
+	s = &scan{session: t.session, table: t.table, order: p.order, depth: -1}
 	if p.needsTree {
 		s.Tree() // which then also tells what is live
 	}
@@ -44,6 +45,10 @@ func (t virtualTable) newScan(p plan, values []sqlite3.Value) (s *scan, err erro
 			s.equal, s.nothing = append(s.equal, equality{c.column, wanted}), s.nothing || wanted == heap.None
 		case c.column.role == fieldRole:
 			s.fields = append(s.fields, value.Text())
+		case c.column.role == depthRole:
+			if value.Type() == sqlite3.INTEGER {
+				s.depth = value.Int64()
+			}
 		case c.column.role == retainedRole:
 			s.least = max(s.least, uint64(max(0, value.Int64())))
 		default:
@@ -102,7 +107,7 @@ func (s *scan) rows(yield func(row) bool) {
 	target, _ := s.wanted(targetRole)
 	for subject := range s.candidates() {
 		large := s.least == 0 || s.retainedBy(subject) >= s.least
-		if !goOn() || large && !s.table.rows(s.session, subject, target, offer) {
+		if !goOn() || large && !s.table.rows(s.session, subject, wish{target, s.depth}, offer) {
 			return
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/ncruces/go-sqlite3/ext/regexp"
 
 	"whyoom/internal/heap"
+	"whyoom/internal/mem"
 )
 
 // A session is one query, on a connection of its own.
@@ -25,8 +26,10 @@ type session struct {
 	cursors []*cursor
 	used    []*table
 	refusal error // SQLite would keep only its text
-	// places has, for each long array that was searched, its elements with their indexes. See placesIn.
-	places map[heap.Object][]uint64
+
+	arena      mem.Arena
+	sortedRows map[rowsKey][]uint64 // see rowsWith
+	shown      [1021]shown
 }
 
 // execute prepares the one statement in sql, and lets run step through it.
@@ -87,6 +90,7 @@ func (s *session) authorize(action sqlite3.AuthorizerActionCode, _, _, _, _ stri
 }
 
 func (s *session) close() {
+	defer s.arena.Close()
 	defer s.conn.Close()
 	for _, c := range s.cursors {
 		c.Close()
@@ -155,6 +159,18 @@ func (s *session) putObject(out sqlite3.Context, o heap.Object) {
 	if o == heap.None {
 		out.ResultNull()
 	} else {
-		out.ResultText(s.directory.Address(o).String())
+		address := s.directory.Address(o)
+		*s.shownAt(address) = shown{address, o}
+		out.ResultText(address.String())
 	}
+}
+
+// A shown object was handed to SQLite, which often hands its address straight back.
+type shown struct {
+	address heap.Address
+	object  heap.Object
+}
+
+func (s *session) shownAt(address heap.Address) *shown {
+	return &s.shown[address/8%heap.Address(len(s.shown))]
 }

@@ -58,14 +58,17 @@ func (s *scan) byClass(yield func(heap.Object) bool) {
 	if !s.narrowed {
 		classes = s.classes()
 	}
-	for _, class := range classes {
-		var subjects []heap.Object
-		if s.ofClasses && s.isLive()(class.Object) {
-			subjects = []heap.Object{class.Object}
-		} else if !s.ofClasses && (s.has == nil || s.has(class)) && s.hasFields(class) {
-			subjects = s.instances()[class]
+	if s.ofClasses {
+		for _, class := range classes {
+			if s.isLive()(class.Object) && !yield(class.Object) {
+				return
+			}
 		}
-		for _, o := range subjects {
+		return
+	}
+	classes = slices.DeleteFunc(slices.Clone(classes), func(c *heap.Class) bool { return s.has != nil && !s.has(c) || !s.hasFields(c) })
+	for _, instances := range s.instancesOf(classes) {
+		for _, o := range instances {
 			if !yield(o) {
 				return
 			}

@@ -18,9 +18,14 @@ type table struct {
 	ofClasses bool
 	// subjects replaces the choice by class, in a table of few.
 	subjects func(*session) iter.Seq[heap.Object]
-	// rows makes a subject's rows, and returns false once yield has. If the
-	// query wants only those with one target, it may leave the others out.
-	rows func(s *session, subject, target heap.Object, yield func(row) bool) bool
+	// rows makes a subject's rows, and returns false once yield has. It may leave out those that are not wished for.
+	rows func(s *session, subject heap.Object, want wish, yield func(row) bool) bool
+}
+
+// A wish is what a query asks of a subject's rows. A join may ask for each of millions in turn.
+type wish struct {
+	target heap.Object // None for any
+	depth  int64       // negative for any
 }
 
 // A row has what any table's columns are made from.
@@ -55,6 +60,7 @@ const (
 	targetRole         // the subjects are its referrers
 	classRole          // it names the subjects' class
 	fieldRole          // the subjects' class has a field of that name
+	depthRole          // it chooses among a thread's rows
 	retainedRole       // the subjects can come largest first
 )
 

@@ -20,14 +20,8 @@ func classesTable() *table {
 				return nil
 			}),
 			address("loader", func(s *session, r row) heap.Object { return s.mirror(r).Loader }),
-			integer("objects", func(s *session, r row) any { return len(s.instances()[s.mirror(r)]) }),
-			integer("shallow", func(s *session, r row) any {
-				var bytes uint64
-				for _, o := range s.instances()[s.mirror(r)] {
-					bytes += s.Graph.Size(o)
-				}
-				return bytes
-			}),
+			integer("objects", func(s *session, r row) any { return s.totals()[s.NumberOf(s.mirror(r))].objects }),
+			integer("shallow", func(s *session, r row) any { return s.totals()[s.NumberOf(s.mirror(r))].bytes }),
 			integer("retained", func(s *session, r row) any { return s.retained()[s.Address(r.subject)] }),
 		},
 		ofClasses: true, rows: oneRow,
@@ -39,7 +33,7 @@ func supertypesTable() *table {
 		name: "supertypes", about: "Each class with itself and each class that it extends. A dump has no interfaces.",
 		columns:   []column{nameColumn(), text("super", func(_ *session, r row) any { return r.class.Name })},
 		ofClasses: true,
-		rows: func(s *session, o, _ heap.Object, yield func(row) bool) bool {
+		rows: func(s *session, o heap.Object, _ wish, yield func(row) bool) bool {
 			for i, class := 0, s.KindOf(o).Mirror; class != nil; i, class = i+1, class.Super {
 				if !yield(row{subject: o, number: i, class: class}) {
 					return false

@@ -1,8 +1,6 @@
 package query
 
 import (
-	"slices"
-
 	"whyoom/internal/heap"
 	"whyoom/internal/hprof"
 )
@@ -47,7 +45,7 @@ func valueColumn() column {
 	return column{name: "value", value: func(s *session, r row) any { return s.primitive(r.Value) }}
 }
 
-func oneRow(_ *session, subject, _ heap.Object, yield func(row) bool) bool {
+func oneRow(_ *session, subject heap.Object, _ wish, yield func(row) bool) bool {
 	return yield(row{subject: subject})
 }
 
@@ -74,13 +72,13 @@ func fieldsTable() *table {
 			valueColumn(), targetColumn("target").as(targetRole),
 		},
 		has: func(c *heap.Class) bool { return !c.IsArray() },
-		rows: func(s *session, o, target heap.Object, yield func(row) bool) bool {
-			return s.KindOf(o).Mirror != nil || fieldRows(s, o, target, yield)
+		rows: func(s *session, o heap.Object, want wish, yield func(row) bool) bool {
+			return s.KindOf(o).Mirror != nil || fieldRows(s, o, want, yield)
 		},
 	}
 }
 
-func fieldRows(s *session, o, _ heap.Object, yield func(row) bool) bool {
+func fieldRows(s *session, o heap.Object, _ wish, yield func(row) bool) bool {
 	for i, value := range s.Fields(o) {
 		if !yield(row{subject: o, number: i, Value: value}) {
 			return false
@@ -97,59 +95,42 @@ func elementsTable() *table {
 	}
 }
 
-func elementRows(s *session, array, target heap.Object, yield func(row) bool) bool {
-	if places := s.placesIn(array, target); places != nil {
-		from, _ := slices.BinarySearch(places, uint64(target)<<32)
-		for ; from < len(places) && heap.Object(places[from]>>32) == target; from++ {
-			element := heap.Value{Field: heap.Field{Type: hprof.Object}, Target: target}
-			if !yield(row{subject: array, number: int(uint32(places[from])), Value: element}) {
+func elementRows(s *session, array heap.Object, want wish, yield func(row) bool) bool {
+	targets := func(yield func(int, uint32) bool) {
+		for i, element := range s.Elements(array) {
+			if element.Target != heap.None && !yield(i, uint32(element.Target)) {
+				return
+			}
+		}
+	}
+	if want.target != heap.None {
+		for i := range s.rowsWith(rowsKey{subject: array}, len(s.Graph.Edges(array)), targets, uint32(want.target)) {
+			if !yield(row{subject: array, number: i, Value: heap.Value{Field: heap.Field{Type: hprof.Object}, Target: want.target}}) {
 				return false
 			}
 		}
 		return true
 	}
 	for i, element := range s.Elements(array) {
-		if (target == heap.None || element.Target == target) && !yield(row{subject: array, number: i, Value: element}) {
+		if !yield(row{subject: array, number: i, Value: element}) {
 			return false
 		}
 	}
 	return true
 }
 
-// placesIn returns a long array's elements, each above its index in one word, in order. A join may look
-// for every element in turn, which without this takes quadratic time. It is nil the first time.
-func (s *session) placesIn(array, target heap.Object) []uint64 {
-	const long = 256
-	if target == heap.None || s.KindOf(array).Length < long {
-		return nil
-	}
-	places, again := s.places[array]
-	if again && places == nil {
-		for i, element := range s.Elements(array) {
-			if element.Target != heap.None {
-				places = append(places, uint64(element.Target)<<32|uint64(i))
-			}
-		}
-		slices.Sort(places)
-	}
-	if s.places == nil {
-		s.places = map[heap.Object][]uint64{}
-	}
-	s.places[array] = places
-	return places
-}
-
 func entriesTable() *table {
 	return &table{
-		name: "entries", about: "Each entry of each of the JDK's collections. Only a map's have a key.",
+		name: "entries", about: "Each entry of each of the JDK's collections and their views. Only a map's have a key.",
 		columns: []column{
 			subjectColumn("address"), classColumn(), positionColumn(),
 			address("key", func(_ *session, r row) heap.Object { return r.key }), targetColumn("value"),
 		},
 		has: (*heap.Class).HasMembers,
-		rows: func(s *session, o, _ heap.Object, yield func(row) bool) bool {
+		rows: func(s *session, o heap.Object, _ wish, yield func(row) bool) bool {
+			members, _ := s.Members(o)
 			position := 0
-			for member := range s.Members(o) {
+			for member := range members {
 				if !yield(row{subject: o, number: position, key: member.Key, Value: heap.Value{Target: member.Value}}) {
 					return false
 				}

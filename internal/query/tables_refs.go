@@ -27,7 +27,7 @@ func refsTable() *table {
 	}
 }
 
-func referenceRows(s *session, o, target heap.Object, yield func(row) bool) bool {
+func referenceRows(s *session, o heap.Object, want wish, yield func(row) bool) bool {
 	kind, next := s.KindOf(o), 0
 	by := func(via heap.Via) func(row) bool {
 		return func(r row) bool {
@@ -42,16 +42,17 @@ func referenceRows(s *session, o, target heap.Object, yield func(row) bool) bool
 	case len(s.Graph.Edges(o)) == 0:
 		return true
 	case kind.Elem == hprof.Object:
-		return elementRows(s, o, target, by(heap.ViaElement))
+		return elementRows(s, o, want, by(heap.ViaElement))
 	case class != nil:
-		return fieldRows(s, o, target, by(heap.ViaStatic)) && other(heap.ViaLoader, class.Loader) &&
+		return fieldRows(s, o, want, by(heap.ViaStatic)) && other(heap.ViaLoader, class.Loader) &&
 			(class.Super == nil || other(heap.ViaSuperclass, class.Super.Object))
-	case !fieldRows(s, o, target, by(heap.ViaField)):
+	case !fieldRows(s, o, want, by(heap.ViaField)):
 		return false
 	}
 	if thread := s.ThreadOf(o); thread != nil {
-		for _, local := range thread.Locals {
-			if !other(heap.ViaLocal, local.Object) {
+		first := next
+		for i := range s.localsOf(thread, want) {
+			if next = first + i; !other(heap.ViaLocal, thread.Locals[i].Object) {
 				return false
 			}
 		}

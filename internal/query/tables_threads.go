@@ -19,23 +19,41 @@ func threadObjects(s *session) iter.Seq[heap.Object] {
 	}
 }
 
-// threadRows returns a table's rows, given how many a thread has and what is in each.
-func threadRows(count func(*heap.Thread) int, fill func(r *row, i int)) func(*session, heap.Object, heap.Object, func(row) bool) bool {
-	return func(s *session, o, _ heap.Object, yield func(row) bool) bool {
-		threads, number := []*heap.Thread{s.ThreadOf(o)}, 0
+// threadRows returns a table's rows, given which of a thread's are wished for and what is in each.
+func threadRows(
+	count func(*heap.Thread) int, choose func(*session, *heap.Thread, wish) iter.Seq[int], fill func(r *row, i int),
+) func(*session, heap.Object, wish, func(row) bool) bool {
+	return func(s *session, o heap.Object, want wish, yield func(row) bool) bool {
+		threads, first := []*heap.Thread{s.ThreadOf(o)}, 0
 		if o == heap.None {
 			threads = s.Threads
 		}
 		for _, thread := range threads {
-			for i := 0; thread != nil && thread.Object == o && i < count(thread); i, number = i+1, number+1 {
-				r := row{subject: o, number: number, thread: thread}
+			if thread == nil || thread.Object != o {
+				continue
+			}
+			for i := range choose(s, thread, want) {
+				r := row{subject: o, number: first + i, thread: thread}
 				if fill(&r, i); !yield(r) {
 					return false
 				}
 			}
+			first += count(thread)
 		}
 		return true
 	}
+}
+
+func itself(*session, *heap.Thread, wish) iter.Seq[int] { return upTo(1) }
+
+func framesOf(_ *session, thread *heap.Thread, want wish) iter.Seq[int] {
+	switch {
+	case want.depth < 0:
+		return upTo(len(thread.Frames))
+	case want.depth < int64(len(thread.Frames)):
+		return slices.Values([]int{int(want.depth)})
+	}
+	return upTo(0)
 }
 
 func threadsTable() *table {
@@ -49,7 +67,7 @@ func threadsTable() *table {
 			integer("frames", func(_ *session, r row) any { return len(r.thread.Frames) }),
 			integer("failed", func(_ *session, r row) any { return r.thread.Failed() }),
 		},
-		subjects: threadObjects, rows: threadRows(func(*heap.Thread) int { return 1 }, func(*row, int) {}),
+		subjects: threadObjects, rows: threadRows(func(*heap.Thread) int { return 1 }, itself, func(*row, int) {}),
 	}
 }
 
@@ -59,7 +77,7 @@ func depthColumn() column {
 			return nil
 		}
 		return r.depth
-	})
+	}).as(depthRole)
 }
 
 func framesTable() *table {
@@ -76,7 +94,7 @@ func framesTable() *table {
 			integer("line", of(func(f *heap.Frame) any { return orNull(f.Line) })),
 		},
 		subjects: threadObjects,
-		rows:     threadRows(func(t *heap.Thread) int { return len(t.Frames) }, func(r *row, i int) { r.depth = i }),
+		rows:     threadRows(func(t *heap.Thread) int { return len(t.Frames) }, framesOf, func(r *row, i int) { r.depth = i }),
 	}
 }
 
@@ -88,7 +106,7 @@ func localsTable() *table {
 			text("class", func(s *session, r row) any { return s.className(r.Target) }),
 		},
 		subjects: threadObjects,
-		rows: threadRows(func(t *heap.Thread) int { return len(t.Locals) }, func(r *row, i int) {
+		rows: threadRows(func(t *heap.Thread) int { return len(t.Locals) }, (*session).localsOf, func(r *row, i int) {
 			r.depth, r.Target = r.thread.Locals[i].Frame, r.thread.Locals[i].Object
 		}),
 	}
@@ -102,7 +120,7 @@ func rootsTable() *table {
 			text("kind", func(s *session, r row) any { return s.RootKind(r.subject) }),
 		},
 		subjects: func(s *session) iter.Seq[heap.Object] { return slices.Values(s.Graph.Roots) },
-		rows: func(s *session, o, _ heap.Object, yield func(row) bool) bool {
+		rows: func(s *session, o heap.Object, _ wish, yield func(row) bool) bool {
 			return s.RootKind(o) == "" || yield(row{subject: o})
 		},
 	}

@@ -55,8 +55,12 @@ func (s *session) find(value sqlite3.Value) heap.Object {
 			return heap.None
 		}
 	}
-	if o := s.directory.Find(address); s.isLive()(o) {
-		return o
+	known := *s.shownAt(address)
+	if known.address != address || known.object == heap.None {
+		known.object = s.directory.Find(address)
+	}
+	if s.isLive()(known.object) {
+		return known.object
 	}
 	return heap.None
 }
@@ -128,15 +132,13 @@ func (s *session) entries(o heap.Object) any {
 	if entries, ok := s.Entries(o); ok {
 		return entries
 	}
-	if !s.ClassOf(o).HasMembers() {
+	members, listable := s.Members(o)
+	if !listable {
 		return nil
 	}
 	entries := 0
-	for range s.Members(o) {
+	for range members {
 		entries++
-	}
-	if entries == 0 && s.ClassOf(o).IsWrapper() { // it may wrap a view, which cannot be listed
-		return nil
 	}
 	return entries
 }

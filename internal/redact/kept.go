@@ -46,6 +46,8 @@ func keptStatic(class, field string) bool {
 	switch class {
 	case "sun.misc.Unsafe", "jdk.internal.misc.Unsafe":
 		return strings.HasPrefix(field, "ARRAY_") || field == "ADDRESS_SIZE"
+	case "java.lang.Class$Atomic", "java.util.concurrent.FutureTask": // VisualVM infers the size of a reference from these
+		return strings.HasSuffix(field, "Offset")
 	case "sun.misc.VM", "jdk.internal.misc.VM":
 		return field == "directMemory"
 	case "java.lang.StringUTF16":

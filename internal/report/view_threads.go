@@ -25,38 +25,52 @@ func Threads(result survey.Threads) Page {
 }
 
 const (
-	// The middle of a deeper stack is left out, except for frames that hold something.
+	// The middle of a deeper stack is left out, except for as many frames that hold most. No frame shows more locals.
 	stackEnd = 40
 	// Smaller locals are only in the JSON.
 	noteworthyLocal = 1024
 )
 
+func noteworthy(locals []survey.Sized) []survey.Sized {
+	return slices.DeleteFunc(slices.Clone(locals), func(local survey.Sized) bool { return local.Retained < noteworthyLocal && local.Text == nil })
+}
+
 func stack(thread survey.Thread) (lines Listing) {
-	noteworthy := func(local survey.Sized) bool { return local.Retained >= noteworthyLocal || local.Text != nil }
-	addLocals := func(locals []survey.Sized) {
-		for _, local := range locals {
-			if noteworthy(local) {
-				lines = append(lines, fmt.Sprintf("    %9s  %s at %s", words.Bytes(local.Retained), describe(local), local.Address))
-			}
-		}
-	}
-	skipped := 0
+	weights := make([]uint64, len(thread.Frames))
 	for i, frame := range thread.Frames {
-		if i >= stackEnd && i < len(thread.Frames)-stackEnd && !slices.ContainsFunc(frame.Locals, noteworthy) {
-			skipped++
-			continue
+		for _, local := range noteworthy(frame.Locals) {
+			weights[i] += max(local.Retained, 1)
 		}
-		if skipped > 0 {
-			lines, skipped = append(lines, "... "+words.Plural(skipped, "more frame")), 0
-		}
-		lines = append(lines, "at "+frame.Frame.String())
-		addLocals(frame.Locals)
 	}
+	next := 0
+	for _, i := range survey.FramesToShow(weights, stackEnd) {
+		if i > next {
+			lines = append(lines, "... "+words.Plural(i-next, "more frame"))
+		}
+		lines, next = append(lines, "at "+thread.Frames[i].Frame.String()), i+1
+		lines = append(lines, localLines(thread.Frames[i].Locals)...)
+	}
+	other := localLines(thread.Other)
 	if len(thread.Frames) == 0 {
 		lines = append(lines, "no Java frames")
-	} else if slices.ContainsFunc(thread.Other, noteworthy) {
+	} else if len(other) > 0 {
 		lines = append(lines, "in no frame")
 	}
-	addLocals(thread.Other)
+	return append(lines, other...)
+}
+
+// localLines also sums up a great many small locals, as a native method can have.
+func localLines(locals []survey.Sized) (lines []string) {
+	var rest uint64
+	for _, local := range locals {
+		rest += local.Retained
+	}
+	for _, local := range survey.Limited(noteworthy(locals), stackEnd) {
+		lines = append(lines, fmt.Sprintf("    %9s  %s at %s", words.Bytes(local.Retained), describe(local), local.Address))
+		rest -= local.Retained
+	}
+	if len(locals) > stackEnd {
+		lines = append(lines, fmt.Sprintf("    %9s  %s", words.Bytes(rest), words.Plural(len(locals)-len(lines), "smaller object")))
+	}
 	return lines
 }

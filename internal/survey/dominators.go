@@ -2,7 +2,6 @@ package survey
 
 import (
 	"fmt"
-	"slices"
 
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
@@ -46,19 +45,23 @@ func NewDominators(h *heap.Heap, address *heap.Address, options Options) (Domina
 		result.Total++
 		children.offer(child)
 	}
+	referenceTo := directReferences(h, parent)
 	for _, child := range children.sorted() {
 		row := sized(h, tree.Node(child), child, options.ShowValues)
-		result.Objects = append(result.Objects, Dominated{row, directReference(h, parent, row.Subject)})
+		result.Objects = append(result.Objects, Dominated{row, referenceTo(row.Object)})
 	}
 	return result, nil
 }
 
-// directReference names the parent's field or local that refers to a child, if one does.
-func directReference(h *heap.Heap, parent heap.Object, child trail.Subject) string {
-	if parent == heap.None || h.KindOf(parent).Elem != 0 || !slices.Contains(h.Graph.Edges(parent), child.Object) {
+// directReferences returns what names the parent's field or local that refers to a child, if one does.
+func directReferences(h *heap.Heap, parent heap.Object) func(child heap.Object) string {
+	referenceTo := h.ReferencesFrom(parent)
+	return func(child heap.Object) string {
+		if r := referenceTo(child); r.Via != heap.ViaClass {
+			return trail.StepBy(r, trail.Subject{}).Reference()
+		}
 		return ""
 	}
-	return trail.StepBy(h.ReferenceTo(parent, child.Object), child).Reference()
 }
 
 func errGarbage(address heap.Address) error {

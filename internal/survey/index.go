@@ -16,6 +16,7 @@ type Index struct {
 	directory *heap.Directory
 
 	ways           func() *graph.Ways
+	looks          func() []look
 	giants         sync.Map // heap.Object -> *giant
 	findGiantsOnce sync.Once
 	notable        []heap.Object
@@ -27,6 +28,7 @@ type Index struct {
 func NewIndex(h *heap.Heap, notable ...heap.Object) *Index {
 	x := &Index{heap: h, tree: h.Tree(), directory: h.NewDirectory(), notable: notable}
 	x.ways = sync.OnceValue(h.Graph.Ways)
+	x.looks = sync.OnceValue(func() []look { return looksOf(h) })
 	x.instances = sync.OnceValue(x.findInstances)
 	x.threads = sync.OnceValue(func() []*heap.Thread { return sortedThreads(h, x.position) })
 	return x
@@ -35,8 +37,8 @@ func NewIndex(h *heap.Heap, notable ...heap.Object) *Index {
 // Preparations make the tables ahead of the questions, those first that most questions need.
 func (x *Index) Preparations() []func() {
 	return []func(){
-		func() { x.heap.Positions() }, x.knowGiants, func() { x.heap.Branches() },
-		x.directory.Prepare, func() { x.ways() }, func() { x.heap.Backlinks() }, func() { x.instances() },
+		func() { x.ways() }, func() { x.heap.Positions() }, x.knowGiants, func() { x.heap.Branches().Prepare() },
+		func() { x.instances(); x.looks() }, x.directory.Prepare, func() { x.heap.Backlinks().Prepare() },
 	}
 }
 
@@ -60,7 +62,10 @@ func (x *Index) find(address heap.Address) (heap.Object, error) {
 
 func (x *Index) sized(o heap.Object, showValues bool) Sized {
 	s := withSizes(x.heap, x.subject(o), x.position(o), showValues)
-	if s.HasMembers = x.heap.ClassOf(o).HasMembers(); showValues {
+	if x.heap.ClassOf(o).HasMembers() {
+		_, s.HasMembers = x.heap.Members(o)
+	}
+	if showValues {
 		s.Value = glance(x.heap, o)
 	}
 	return s

@@ -94,8 +94,9 @@ func (x *Index) mergedPaths(sample []graph.Pos) Paths {
 		paths.add(slices.Concat(way.Head, way.Tail))
 		ends[graph.Visit(paths.Len()-1)] = way
 	}
-	routes := findRoutes(x.heap, paths, func(v graph.Visit) bool { return paths[v].last })
-	return mergeRoutes(routes, shown, described, func(v graph.Visit) trail.Trail { return x.describe(ends[v]) })
+	routes, objects := findRoutes(x.heap, x.looks(), paths, func(v graph.Visit) bool { return paths[v].last })
+	describe := func(v graph.Visit) trail.Trail { return x.describe(ends[v]) }
+	return Paths{Objects: objects, Paths: mergeRoutes(routes, shown, described, describe, describe)}
 }
 
 // A pathList is a forest of paths that share nothing.

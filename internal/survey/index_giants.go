@@ -1,7 +1,6 @@
 package survey
 
 import (
-	"slices"
 	"sync"
 
 	"whyoom/internal/graph"
@@ -61,7 +60,7 @@ func (x *Index) subject(o heap.Object) trail.Subject {
 	}
 	s := trail.SubjectOf(x.heap, o)
 	if isLong(x.heap.KindOf(o)) || s.Entries != nil && *s.Entries >= giantEntries {
-		members := sync.OnceValue(func() []heap.Member { return slices.Collect(x.heap.Members(o)) })
+		members := sync.OnceValue(func() []heap.Member { return x.listMembers(o) })
 		x.giants.LoadOrStore(o, &giant{s, slotsOf(x.heap, o), members})
 	}
 	return s

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"whyoom/internal/heap"
+	"whyoom/internal/mem"
 )
 
 // Members are a part of a collection's entries.
@@ -28,7 +29,8 @@ func (x *Index) Members(address heap.Address, w Window, options Options) (Member
 	if err != nil {
 		return Members{}, err
 	}
-	if !x.heap.ClassOf(o).HasMembers() {
+	all, listable := x.heap.Members(o)
+	if !listable {
 		return Members{}, fmt.Errorf("the object at %s is no collection whose entries can be listed", address)
 	}
 	var members []heap.Member
@@ -36,7 +38,7 @@ func (x *Index) Members(address heap.Address, w Window, options Options) (Member
 	if g := x.giant(o); g != nil && w.From > nearStart {
 		members = g.members()
 	} else {
-		for m := range x.heap.Members(o) {
+		for m := range all {
 			if members = append(members, m); len(members)-w.From > w.Count {
 				break
 			}
@@ -57,6 +59,14 @@ func (x *Index) Members(address heap.Address, w Window, options Options) (Member
 		result.Members = append(result.Members, Member{describe(m.Key), describe(m.Value)})
 	}
 	return result, nil
+}
+
+func (x *Index) listMembers(o heap.Object) (members []heap.Member) {
+	all, _ := x.heap.Members(o)
+	for m := range all {
+		members = mem.Append(x.heap.Arena(), members, m)
+	}
+	return members
 }
 
 // MemberPreparations list the giant collections, so that their last entries come as quickly as their first.

@@ -68,37 +68,19 @@ func (x *Index) waysTo(target heap.Object) []graph.Way {
 }
 
 func (x *Index) describe(way graph.Way) trail.Trail {
-	tail := x.describeAll(way.Tail)
+	describer := trail.Describer{Heap: x.heap, Subject: x.subject, Reference: x.reference}
+	tail := describer.Describe(way.Tail)
 	if way.Head == nil {
 		return tail
 	}
 	tail[1].Skipped += way.Skipped + 1
-	steps := append(x.describeAll(way.Head), tail[1:]...)
+	steps := append(describer.Describe(way.Head), tail[1:]...)
 	// The gap is mostly within one chain, which should read as one.
 	for i := len(steps) - 2; i > 0; i-- {
 		if steps[i].Skipped > 0 && steps[i+1].Skipped > 0 && steps[i].Class == steps[i+1].Class {
 			steps[i+1].Skipped += steps[i].Skipped + 1
 			steps = slices.Delete(steps, i, i+1)
 		}
-	}
-	return steps
-}
-
-// describeAll is trail.Describe, which it keeps away from the giants.
-func (x *Index) describeAll(path []heap.Object) (steps trail.Trail) {
-	isGiant := func(o heap.Object) bool { return x.giant(o) != nil }
-	for from, to := 0, 1; from < len(path); from, to = to, to+1 {
-		for to < len(path) && !isGiant(path[from]) && !isGiant(path[to]) {
-			to++
-		}
-		piece := make(trail.Trail, 1)
-		if from == 0 || !isGiant(path[from]) {
-			piece = trail.Describe(x.heap, path[from:to])
-		}
-		if from > 0 {
-			piece[0] = trail.StepBy(x.reference(path[from-1], path[from]), x.subject(path[from]))
-		}
-		steps = append(steps, piece...)
 	}
 	return steps
 }

@@ -62,6 +62,19 @@ func TestIndexAgreesWithTheCommands(t *testing.T) {
 	}
 }
 
+func TestPathsAreTheSameWithAndWithoutTheTree(t *testing.T) {
+	plain, h := demoHeap(t), demoHeap(t)
+	for p := graph.Top + 1; int(p) < h.Tree().Len(); p += 997 {
+		at, options := h.Address(h.Tree().Node(p)), survey.Options{Top: 5}
+		if got, want := must(survey.PathsTo(h, at, options)), must(survey.PathsTo(plain, at, options)); !reflect.DeepEqual(got, want) {
+			t.Errorf("the paths to %s are\n%+v, not\n%+v", at, got, want)
+		}
+	}
+	if plain.HasTree() {
+		t.Error("paths need no tree")
+	}
+}
+
 func TestTreemapAddsUp(t *testing.T) {
 	h := demoHeap(t)
 	tiles := survey.NewIndex(h).Treemap(0).Tiles

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"whyoom/internal/heap"
-	"whyoom/internal/origin"
 )
 
 // A Roster is all threads without their stacks, in the order of Threads.
@@ -29,13 +28,7 @@ func (x *Index) Roster() Roster {
 		if brief.Failed = thread.Failed(); thread.Object != heap.None {
 			brief.Sized = new(x.sized(thread.Object, false))
 		}
-		classes := make([]string, len(thread.Frames))
-		for j, frame := range thread.Frames {
-			classes[j] = frame.Class
-		}
-		if len(classes) > 0 {
-			brief.At = thread.Frames[origin.OwnFrame(classes)]
-		}
+		brief.At = heap.OwnFrame(thread.Frames)
 	}
 	return roster
 }

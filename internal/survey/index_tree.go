@@ -35,9 +35,10 @@ func (x *Index) Level(address *heap.Address, w Window, options Options) (Level, 
 	}
 	children := x.heap.Branches().Of(x.position(parent))
 	level.Total = len(children)
+	referenceTo := directReferences(x.heap, parent)
 	for _, child := range within(children, w) {
 		row := x.sized(x.tree.Node(child), options.ShowValues)
-		level.Objects = append(level.Objects, Branch{Dominated{row, directReference(x.heap, parent, row.Subject)}, len(x.heap.Branches().Of(child))})
+		level.Objects = append(level.Objects, Branch{Dominated{row, referenceTo(row.Object)}, x.heap.Branches().Count(child)})
 	}
 	return level, nil
 }

@@ -7,6 +7,7 @@ import (
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
 	"whyoom/internal/hprof"
+	"whyoom/internal/mem"
 	"whyoom/internal/origin"
 )
 
@@ -70,13 +71,16 @@ func (x *Index) Treemap(top int) Treemap {
 		return cmp.Or(cmp.Compare(groups[b].retained, groups[a].retained), cmp.Compare(a, b))
 	})
 	var result Treemap
-	numbers := map[int]int{}
+	numbers, references := map[int]int{}, map[graph.Pos]func(heap.Object) string{}
 	for number, i := range limited(order, top) {
 		g := groups[i]
 		tile := Tile{Parent: numbers[int(g.parent)], Objects: g.objects, Shallow: g.shallow, Retained: g.retained}
 		if numbers[i] = number; i > 0 {
-			largest := x.sized(x.tree.Node(g.largest), false)
-			tile.Largest = &Dominated{largest, directReference(x.heap, x.tree.Node(x.tree.Dominator(g.largest)), largest.Subject)}
+			largest, above := x.sized(x.tree.Node(g.largest), false), x.tree.Dominator(g.largest)
+			if references[above] == nil {
+				references[above] = directReferences(x.heap, x.tree.Node(above))
+			}
+			tile.Largest = &Dominated{largest, references[above](largest.Object)}
 			tile.Sort = sortOf(x.heap.KindOf(largest.Object))
 		}
 		result.Tiles = append(result.Tiles, tile)
@@ -106,8 +110,8 @@ func (x *Index) group() []group {
 	for k, kind := range kinds[1:] {
 		classes[k+1] = cmp.Or(x.heap.ClassNamed(kind.Class.Name), kind.Class).Object
 	}
-	groupOf, free := graph.ByPosition[int32](tree)
-	defer free()
+	groupOf := mem.MakeHot[int32](x.heap.Arena(), tree.Len())
+	defer mem.Free(x.heap.Arena(), groupOf)
 	large := tree.Retained(graph.Top) / aloneShare
 	for p := graph.Top + 1; int(p) < tree.Len(); p++ {
 		k := tree.Kind(p)

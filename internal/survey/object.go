@@ -53,19 +53,20 @@ func NewObjects(h *heap.Heap, addresses []heap.Address, options Options) (Object
 			mentioned = append(mentioned, v.Target)
 		}
 	}
-	tree := h.Tree()
-	at := tree.Find(mentioned...)
+	at := positionsOf(h, mentioned)
 
+	longestText := textLength
+	if options.Top == 0 {
+		longestText = math.MaxInt32
+	}
 	result := Objects{make([]Object, len(objects))}
 	for i, o := range objects {
-		result.Objects[i] = newObject(h, sized(h, o, at[o], false), at[o])
-		if result.Objects[i].Text = textOf(h, o, textLength); options.Top == 0 {
-			result.Objects[i].Text = textOf(h, o, math.MaxInt32)
-		}
+		result.Objects[i] = newObject(h, sized(h, o, at(o), false), at(o))
+		result.Objects[i].Text = textOf(h, o, longestText)
 		for _, v := range values[i] {
 			field := newField(v)
 			if v.Target != heap.None {
-				field.Target = new(sized(h, v.Target, at[v.Target], true))
+				field.Target = new(sized(h, v.Target, at(v.Target), true))
 			}
 			result.Objects[i].Fields = append(result.Objects[i].Fields, field)
 		}

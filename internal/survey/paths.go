@@ -6,6 +6,7 @@ import (
 
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
+	"whyoom/internal/mem"
 	"whyoom/internal/trail"
 )
 
@@ -37,37 +38,88 @@ func PathsTo(h *heap.Heap, address heap.Address, options Options) (Paths, error)
 	if slices.Contains(h.Graph.Roots, target) {
 		result.Paths = append(result.Paths, Path{Steps: trail.Describe(h, found)})
 	}
-	referrers := h.Graph.Referrers(target)
-	result.addPaths(h, target, referrers, options.Top)
-	if len(result.Paths) == 0 {
+	ends := endsOf(h, target)
+	defer mem.Free(h.Arena(), ends.gates)
+	if result.addPaths(h, ends, options.Top); len(result.Paths) == 0 {
 		result.Weak = true
-		result.addPaths(h, target, referrers, options.Top)
+		result.addPaths(h, ends, options.Top)
 		result.Weak = len(result.Paths) > 0
 	}
 	return result, nil
 }
 
-// Paths through this many referrers that look like an earlier one end the search for different ones.
-const maxRepeats = 200
+// ends are what is known of the paths to an object before the search.
+type ends struct {
+	target    heap.Object
+	referrers []heap.Object // in order
+	gates     []heap.Object // every path goes through these, in this order
+}
 
-func (p *Paths) addPaths(h *heap.Heap, target heap.Object, referrers []heap.Object, top int) {
+// endsOf spares the search most of the heap, if the dominator tree is there to ask.
+func endsOf(h *heap.Heap, target heap.Object) ends {
+	e := ends{target: target, referrers: h.Graph.Referrers(target)}
+	if !h.HasTree() {
+		return e
+	}
+	const few, near = 1000, 1000
+	tree := h.Tree()
+	at := tree.Find(append([]heap.Object{target}, limited(e.referrers, few)...)...)
+	if len(e.referrers) <= few { // the search would look everywhere for one that is garbage, or that only the target keeps
+		e.referrers = slices.DeleteFunc(e.referrers, func(o heap.Object) bool {
+			p := at[o]
+			for steps := 0; p > at[target] && steps < near; steps++ {
+				p = tree.Dominator(p)
+			}
+			return at[o] == graph.Top || p == at[target]
+		})
+	}
+	depth := 0
+	for p := tree.Dominator(at[target]); p != graph.Top; p = tree.Dominator(p) {
+		depth++
+	}
+	e.gates = mem.Make[heap.Object](h.Arena(), depth)
+	for p := tree.Dominator(at[target]); p != graph.Top; p = tree.Dominator(p) {
+		depth--
+		e.gates[depth] = tree.Node(p)
+	}
+	return e
+}
+
+const (
+	// Paths through this many referrers that look like an earlier one end the search for different ones.
+	maxRepeats = 200
+	// A path counts once more for each such stretch of it.
+	longStretch = 20_000
+)
+
+func (p *Paths) addPaths(h *heap.Heap, to ends, top int) {
 	search := h.Graph.NewPaths(p.Weak)
 	defer search.Free()
-	search.Avoid(target)
+	search.Avoid(to.target)
 	search.Start(h.Graph.Roots...)
-	seen, left, repeats, next := map[string]bool{}, len(referrers), 0, graph.Visit(0)
+	for _, gate := range to.gates {
+		if !search.Pass(gate) {
+			return
+		}
+	}
+	referrers := h.Graph.NewNodes()
+	for _, o := range to.referrers {
+		referrers.Add(o)
+	}
+	seen, left, repeats, next := map[string]bool{}, len(to.referrers), 0, graph.Visit(0)
 	enough := func() bool { return left == 0 || repeats > maxRepeats || top > 0 && len(p.Paths) >= top }
 	search.Run(func() bool {
 		for ; int(next) < search.Len() && !enough(); next++ {
-			if _, refers := slices.BinarySearch(referrers, search.Node(next)); !refers {
+			if !referrers.Has(search.Node(next)) {
 				continue
 			}
 			left--
-			steps := trail.Describe(h, append(search.Path(next), target))
-			if signature := steps.Signature(); seen[signature] {
-				repeats++
-			} else if p.Weak || !steps.Last().Weak {
-				seen[signature], p.Paths = true, append(p.Paths, Path{Steps: steps})
+			path := append(search.Path(next), to.target)
+			sketch := trail.Sketch(h, path)
+			if signature := sketch.Signature(); seen[signature] {
+				repeats += 1 + len(path)/longStretch
+			} else if p.Weak || !sketch.Last().Weak {
+				seen[signature], p.Paths = true, append(p.Paths, Path{Steps: trail.Describe(h, path)})
 			}
 		}
 		return enough()

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
@@ -17,6 +18,8 @@ import (
 type Options struct {
 	Top        int  // the length of lists; 0 means all
 	ShowValues bool // show the text of strings
+	// StackEnd is how many frames to give at either end of a deep stack, and locals of a frame; 0 means all.
+	StackEnd int
 }
 
 func limited[T any](list []T, top int) []T {
@@ -54,14 +57,19 @@ func sized(h *heap.Heap, o heap.Object, p graph.Pos, showValues bool) Sized {
 }
 
 func withSizes(h *heap.Heap, subject trail.Subject, p graph.Pos, showValues bool) Sized {
-	s := Sized{Subject: subject, Shallow: h.Graph.Size(subject.Object)}
-	if p != graph.Top {
-		s.Retained = h.Tree().Retained(p)
-	}
+	s := Sized{Subject: subject, Shallow: h.Graph.Size(subject.Object), Retained: retainedAt(h, p)}
 	if showValues {
 		s.Text = textOf(h, subject.Object, previewLength)
 	}
 	return s
+}
+
+// retainedAt is 0 for garbage, which is at Top.
+func retainedAt(h *heap.Heap, p graph.Pos) uint64 {
+	if p == graph.Top {
+		return 0
+	}
+	return h.Tree().Retained(p)
 }
 
 func textOf(h *heap.Heap, o heap.Object, limit int) *string {
@@ -69,8 +77,8 @@ func textOf(h *heap.Heap, o heap.Object, limit int) *string {
 	if !ok {
 		return nil
 	}
-	if runes := []rune(text); len(runes) > limit {
-		text = string(runes[:limit]) + "…"
+	if len(text) > limit && utf8.RuneCountInString(text) > limit {
+		text = string([]rune(text)[:limit]) + "…"
 	}
 	return &text
 }
@@ -85,6 +93,17 @@ func find(h *heap.Heap, addresses ...heap.Address) ([]heap.Object, error) {
 		}
 	}
 	return objects, nil
+}
+
+// positionsOf returns what tells the places of some objects in the tree.
+func positionsOf(h *heap.Heap, objects []heap.Object) func(heap.Object) graph.Pos {
+	const mapEntryCost = 100 // times that of a table's
+	if len(objects) > h.Graph.Len()/mapEntryCost {
+		table := h.Positions()
+		return func(o heap.Object) graph.Pos { return table[o] }
+	}
+	at := h.Tree().Find(objects...)
+	return func(o heap.Object) graph.Pos { return at[o] }
 }
 
 func errNoObject(address heap.Address) error {

@@ -1,10 +1,13 @@
 package survey
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
+	"whyoom/internal/parallel"
 )
 
 // Threads is the threads, those that retain most first.
@@ -22,6 +25,8 @@ type Thread struct {
 	Frames []Frame `json:"frames"`
 	// Other are objects on its stack that belong to no frame.
 	Other []Sized `json:"other_locals,omitempty"`
+	// MoreOther counts the smaller ones that Options.StackEnd left out.
+	MoreOther int `json:"more_other_locals,omitempty"`
 }
 
 // A Frame is a method that is running.
@@ -30,69 +35,119 @@ type Frame struct {
 	// Retained is what its locals retain, where only this thread keeps them alive.
 	Retained uint64  `json:"retained"`
 	Locals   []Sized `json:"locals"`
+	// Skipped and MoreLocals count the frames before this one, and its smaller locals, that Options.StackEnd left out.
+	Skipped    int `json:"skipped,omitempty"`
+	MoreLocals int `json:"more_locals,omitempty"`
 }
 
 // NewThreads lists the threads. One that failed comes first.
 func NewThreads(h *heap.Heap, options Options) Threads {
-	var objects []heap.Object
-	for _, thread := range h.Threads {
+	objects := make([]heap.Object, len(h.Threads))
+	for i, thread := range h.Threads {
+		objects[i] = thread.Object
+	}
+	threads := limited(sortedThreads(h, positionsOf(h, objects)), options.Top)
+	objects = objects[:0]
+	for _, thread := range threads {
 		objects = append(objects, thread.Object)
 		for _, local := range thread.Locals {
 			objects = append(objects, local.Object)
 		}
 	}
-	at := h.Tree().Find(objects...)
-	position := func(o heap.Object) graph.Pos { return at[o] }
-	describe := func(o heap.Object, showValues bool) Sized { return sized(h, o, at[o], showValues) }
+	position := positionsOf(h, objects)
+	describe := func(o heap.Object, showValues bool) Sized { return sized(h, o, position(o), showValues) }
 
-	result := Threads{Threads: []Thread{}, Total: len(h.Threads)}
-	for _, thread := range limited(sortedThreads(h, position), options.Top) {
-		result.Threads = append(result.Threads, newThread(h, thread, position, describe, options))
-	}
+	result := Threads{Threads: make([]Thread, len(threads)), Total: len(h.Threads)}
+	parallel.Each(len(threads), func(_, i int) { result.Threads[i] = newThread(h, threads[i], position, describe, options) })
 	return result
 }
 
 func sortedThreads(h *heap.Heap, position func(heap.Object) graph.Pos) []*heap.Thread {
-	threads := slices.Clone(h.Threads)
-	sortDescending(threads, func(t *heap.Thread) uint64 {
-		switch {
-		case t.Failed():
-			return 1 << 63
-		case t.Object == heap.None:
-			return 0
+	type weighed struct {
+		*heap.Thread
+		weight uint64
+	}
+	all := make([]weighed, len(h.Threads))
+	for i, t := range h.Threads {
+		if all[i].Thread = t; t.Failed() {
+			all[i].weight = math.MaxUint64
+		} else if t.Object != heap.None {
+			all[i].weight = h.Tree().Retained(position(t.Object))
 		}
-		return h.Tree().Retained(position(t.Object))
-	})
+	}
+	sortDescending(all, func(w weighed) uint64 { return w.weight })
+	threads := make([]*heap.Thread, len(all))
+	for i, w := range all {
+		threads[i] = w.Thread
+	}
 	return threads
 }
 
 func newThread(h *heap.Heap, thread *heap.Thread, position func(heap.Object) graph.Pos, describe func(heap.Object, bool) Sized, options Options) Thread {
-	t := Thread{Failed: thread.Failed(), Frames: make([]Frame, len(thread.Frames))}
+	t, tree := Thread{Failed: thread.Failed(), Frames: []Frame{}}, h.Tree()
 	if thread.Object != heap.None {
 		t.Sized = new(describe(thread.Object, false))
 	}
-	for i, frame := range thread.Frames {
-		t.Frames[i] = Frame{Frame: frame, Locals: []Sized{}}
-	}
-	listed := map[heap.Local]bool{}
-	for _, local := range thread.Locals {
-		if listed[local] {
-			continue
-		}
-		listed[local] = true
-		object := describe(local.Object, options.ShowValues)
-		if local.Frame < 0 {
-			t.Other = append(t.Other, object)
-			continue
-		}
-		frame := &t.Frames[local.Frame]
-		frame.Locals = append(frame.Locals, object)
-		if t.Sized != nil && h.Tree().Dominator(position(local.Object)) == position(thread.Object) {
-			frame.Retained += object.Retained
+	byFrame := localsByFrame(thread)
+	retained := make([]uint64, len(thread.Frames))
+	for i := range retained {
+		for _, o := range byFrame(i) {
+			if p := position(o); t.Sized != nil && p != graph.Top && tree.Dominator(p) == position(thread.Object) {
+				retained[i] += tree.Retained(p)
+			}
 		}
 	}
-	for _, frame := range t.Frames {
-		sortDescending(frame.Locals, func(s Sized) uint64 { return s.Retained })
+	largest := func(frame int) (locals []Sized, more int) {
+		objects := byFrame(frame)
+		sortDescending(objects, func(o heap.Object) uint64 { return retainedAt(h, position(o)) })
+		locals = []Sized{}
+		for _, o := range limited(objects, options.StackEnd) {
+			locals = append(locals, describe(o, options.ShowValues))
+		}
+		return locals, len(objects) - len(locals)
 	}
+	next := 0
+	for _, i := range FramesToShow(retained, options.StackEnd) {
+		frame := Frame{Frame: thread.Frames[i], Retained: retained[i], Skipped: i - next}
+		frame.Locals, frame.MoreLocals = largest(i)
+		t.Frames, next = append(t.Frames, frame), i+1
+	}
+	t.Other, t.MoreOther = largest(-1)
 	return t
+}
+
+// localsByFrame returns what lists each of a frame's objects once. Those of no frame are at -1.
+func localsByFrame(thread *heap.Thread) func(frame int) []heap.Object {
+	locals := slices.Clone(thread.Locals)
+	slices.SortFunc(locals, func(a, b heap.Local) int {
+		return cmp.Or(cmp.Compare(a.Frame, b.Frame), cmp.Compare(a.Object, b.Object))
+	})
+	locals = slices.Compact(locals)
+	objects, starts := make([]heap.Object, len(locals)), make([]int, len(thread.Frames)+2)
+	for i, local := range locals {
+		objects[i] = local.Object
+		starts[local.Frame+2]++
+	}
+	for i := 1; i < len(starts); i++ {
+		starts[i] += starts[i-1]
+	}
+	return func(frame int) []heap.Object { return objects[starts[frame+1]:starts[frame+2]] }
+}
+
+// FramesToShow chooses from a stack, given its frames' weights: so many at either end, and at most
+// as many between them that weigh something, the heaviest. It keeps all if end is 0.
+func FramesToShow(weights []uint64, end int) []int {
+	frames := make([]int, len(weights))
+	for i := range frames {
+		frames[i] = i
+	}
+	if end == 0 || len(frames) <= 2*end {
+		return frames
+	}
+	outermost := frames[len(frames)-end:]
+	middle := slices.DeleteFunc(frames[end:len(frames)-end], func(i int) bool { return weights[i] == 0 })
+	slices.SortFunc(middle, func(a, b int) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), cmp.Compare(a, b)) })
+	middle = limited(middle, end)
+	slices.Sort(middle)
+	return slices.Concat(frames[:end], middle, outermost)
 }

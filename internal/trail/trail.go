@@ -24,16 +24,22 @@ type Subject struct {
 
 // SubjectOf describes o.
 func SubjectOf(h *heap.Heap, o heap.Object) Subject {
-	kind := h.KindOf(o)
-	s := Subject{Object: o, Address: h.Address(o), Class: kind.Class.Name, Name: h.NameOf(o)}
-	if o == h.BootLoader() {
+	s := bareSubject(h, o)
+	if s.Address, s.Name = h.Address(o), h.NameOf(o); o == h.BootLoader() {
 		s.Name = "boot"
 	}
+	if entries, ok := h.Entries(o); ok {
+		s.Entries = new(entries)
+	}
+	return s
+}
+
+// bareSubject has what the graph tells without the file.
+func bareSubject(h *heap.Heap, o heap.Object) Subject {
+	kind := h.KindOf(o)
+	s := Subject{Object: o, Class: kind.Class.Name}
 	if kind.Mirror != nil {
 		s.ClassOf = kind.Mirror.Name
-	}
-	if entries, ok := h.Entries(o); ok {
-		s.Entries = &entries
 	}
 	if kind.Elem != 0 {
 		s.Length = new(int(kind.Length))
@@ -71,57 +77,6 @@ type Trail []Step
 
 // AssumedRoot is the Root of an object that is taken to be alive though nothing in the dump refers to it.
 const AssumedRoot = "assumed"
-
-const (
-	longestRun   = 4  // of objects of one class that is shown in full
-	longestTrail = 60 // steps; the middle of a longer one is left out
-)
-
-// Describe explains each edge of a path, and leaves out the middle of long chains.
-func Describe(h *heap.Heap, path []heap.Object) Trail {
-	var shown []int
-	for i := 0; i < len(path); {
-		end := i + 1
-		for end < len(path) && h.Graph.Kind(path[end]) == h.Graph.Kind(path[i]) {
-			end++
-		}
-		for ; i < end; i++ {
-			if shown = append(shown, i); end-i > longestRun {
-				i = end - 2
-			}
-		}
-		if len(shown) >= longestTrail/2 && len(path)-i > longestTrail/2 {
-			i = len(path) - longestTrail/2
-		}
-	}
-
-	trail := make(Trail, len(shown))
-	for n, i := range shown {
-		if i == 0 {
-			trail[n] = Step{Via: ViaRoot, Root: rootKind(h, path[0]), Subject: SubjectOf(h, path[0])}
-			continue
-		}
-		trail[n] = StepTo(h, path[i-1], path[i])
-		trail[n].Skipped = i - shown[n-1] - 1
-	}
-	return trail
-}
-
-func rootKind(h *heap.Heap, o heap.Object) string {
-	switch kind := h.RootKind(o); {
-	case kind != "":
-		return kind
-	case h.KindOf(o).Mirror != nil:
-		return "class"
-	default:
-		return AssumedRoot
-	}
-}
-
-// StepTo explains one edge.
-func StepTo(h *heap.Heap, from, to heap.Object) Step {
-	return StepBy(h.ReferenceTo(from, to), SubjectOf(h, to))
-}
 
 // Last returns the step at the end of the trail.
 func (t Trail) Last() Step { return t[len(t)-1] }

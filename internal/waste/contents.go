@@ -79,7 +79,7 @@ func (f *finder) readArray(worker int, o heap.Object, s *hprof.Scanner, seed map
 	site, flags := f.siteOf(o), digest(0)
 	if site.part && site.whole.Name == heap.StringClass {
 		flags = isText
-	} else if site.part || s.Length == 0 && site.Field.Name == "<init_lock>" {
+	} else if site.part || s.Length == 0 && f.links[site.field].Name == "<init_lock>" {
 		return 0 // a collection answers for its arrays, and the JVM for its locks
 	}
 	const golden = 0x9E3779B97F4A7C15

@@ -5,9 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"whyoom/internal/graph"
 	"whyoom/internal/heap"
-	"whyoom/internal/mem"
 	"whyoom/internal/ownership"
 	"whyoom/internal/parallel"
 	"whyoom/internal/survey"
@@ -41,36 +39,20 @@ type group struct {
 	gain uint64
 }
 
-// Items are compared in buckets, each of which fits the processor's cache.
-const bucketBits = 9
-
 func (f *finder) findDuplicates(digests []digest) []Duplicate {
-	buckets := f.partition(digests)
-	mem.Free(f.arena, digests)
-	tables, largest := make([][]group, parallel.Workers()), make([][]group, len(buckets))
-	parallel.Each(len(buckets), func(worker, i int) {
-		size := 2 << bits.Len(uint(len(buckets[i])))
-		tables[worker] = slices.Grow(tables[worker][:0], min(size, initialGroups))[:min(size, initialGroups)]
+	tables, largest := make([][]group, parallel.Workers()), make([][]group, parallel.Workers())
+	f.eachBucket(digests, func(worker int, items []item) {
+		size := min(2<<bits.Len(uint(len(items))), initialGroups)
+		tables[worker] = slices.Grow(tables[worker][:0], size)[:size]
 		clear(tables[worker])
-		tables[worker] = f.compare(worker, buckets[i], tables[worker])
-		largest[i] = slices.Clone(f.largestOf(tables[worker]))
+		tables[worker] = f.compare(worker, items, tables[worker])
+		largest[worker] = append(largest[worker], f.largestOf(tables[worker])...)
 	})
 	duplicates := []Duplicate{}
 	for _, g := range f.largestOf(slices.Concat(largest...)) {
 		duplicates = append(duplicates, f.describe(g))
 	}
 	return duplicates
-}
-
-// partition sorts by counting, so that the items of a bucket stay in the order of the file.
-func (f *finder) partition(digests []digest) (buckets [][]item) {
-	bucketOf := func(o heap.Object) int {
-		if digests[o] == 0 {
-			return -1
-		}
-		return int(digests[o] >> (64 - bucketBits))
-	}
-	return graph.Partition(f.Graph, f.arena, 1<<bucketBits, bucketOf, func(o heap.Object) item { return item{digests[o], o, f.labelOf[o]} })
 }
 
 // initialGroups bounds a table's first size, since a bucket of many items may have few different ones.
@@ -108,14 +90,13 @@ func (f *finder) compare(worker int, items []item, table []group) []group {
 }
 
 func (f *finder) noteCopy(worker int, it item, size uint64) {
-	counts := &f.tallies[worker][it.label]
-	switch it.digest & (isText | isString) {
+	switch t := f.tallies[worker]; it.digest & (isText | isString) {
 	case isText: // its string is the one that counts
-		counts[duplicateStrings].add(count{0, size, it.object | lastResort})
+		t.add(it.label, duplicateStrings, count{size, 0, it.object | lastResort})
 	case isText | isString:
-		counts[duplicateStrings].add(count{1, size, it.object})
+		t.add(it.label, duplicateStrings, count{size, 1, it.object})
 	default:
-		counts[duplicateArrays].add(count{1, size, it.object})
+		t.add(it.label, duplicateArrays, count{size, 1, it.object})
 	}
 }
 
@@ -146,7 +127,7 @@ func (f *finder) largestOf(groups []group) []group {
 
 func (f *finder) describe(g group) Duplicate {
 	d := Duplicate{
-		Place: f.siteOf(g.last).Place, Class: f.ClassOf(g.last).Name, Length: int(f.KindOf(g.last).Length),
+		Place: f.placeOf(f.siteOf(g.last).spot), Class: f.ClassOf(g.last).Name, Length: int(f.KindOf(g.last).Length),
 		Copies: int(slices.Max(g.copies[:])), Gain: g.gain, Example: f.Address(g.last),
 	}
 	if chars, ok := f.CharsOf(g.last); ok {

@@ -43,7 +43,7 @@ func (f *finder) references(all []ownership.Kept) (result []References) {
 			if kept.Strength != strength {
 				continue
 			}
-			key := Referrer{Place: f.Values[kept.Label].Place, Class: kept.Referent.Name}
+			key := Referrer{Place: f.placeOf(f.Values[kept.Label].spot), Class: kept.Referent.Name}
 			if strength == ownership.Finalizer { // the JDK links these to one another, so their places say nothing
 				key.Place = Place{Field: ownership.Link{Via: heap.ViaStatic, Owner: "java.lang.ref.Finalizer", Name: "queue"}, Inside: true}
 			}
@@ -78,7 +78,7 @@ type Garbage struct {
 
 func (f *finder) unreachable() (u Unreachable) {
 	byClass := map[string]Garbage{}
-	for k, all := range f.Graph.Census() {
+	for k, all := range f.Census() {
 		if objects := all - f.census[k]; objects > 0 {
 			name, bytes := f.Kinds()[k].Class.Name, uint64(objects)*f.Graph.Kinds[k].Size
 			byClass[name] = Garbage{name, byClass[name].Objects + objects, byClass[name].Bytes + bytes}

@@ -22,38 +22,49 @@ func (p Place) String() string {
 	return p.Field.String()
 }
 
-// A site is what a label says of its objects.
+// A spot is a Place in less room.
+type spot struct {
+	field  ownership.LinkNumber
+	inside bool
+}
+
+// A site is what a label says of its objects. There are several for each field of the program.
 type site struct {
-	Place
+	spot
 	// whole is the object's class, or that of the collection or string that it is a part of.
 	whole *heap.Class
-	part  bool
 	// shell is the size of a collection and of those that wrap it.
-	shell uint64
+	shell uint32
+	part  bool
 }
 
 // sites labels the objects.
 type sites struct {
 	*ownership.Labels[site]
+	links   []ownership.Link  // by number
 	labelOf []ownership.Label // 0 for garbage
 	census  []int             // of live objects, by kind
 }
 
 func newSites(h *heap.Heap, arena *mem.Arena) *sites {
-	return &sites{ownership.NewLabels[site](), mem.Make[ownership.Label](arena, h.Graph.Len()), make([]int, len(h.Kinds()))}
+	return &sites{Labels: ownership.NewLabels[site](), labelOf: mem.MakeHot[ownership.Label](arena, h.Graph.Len()), census: make([]int, len(h.Kinds()))}
 }
 
 func (s *sites) Next(label ownership.Label, step ownership.Step) ownership.Label {
 	const deepestShell = 1 << 10 // wrappers can be nested without end
-	from, next := s.Values[label], site{Place: Place{Field: step.Link}, whole: step.Class}
+	if missing := int(step.LinkNumber) + 1 - len(s.links); missing > 0 {
+		s.links = append(s.links, make([]ownership.Link, missing)...)
+	}
+	s.links[step.LinkNumber] = step.Link
+	from, next := s.Values[label], site{spot: spot{field: step.LinkNumber}, whole: step.Class}
 	switch {
 	case step.Part:
-		next = site{Place: from.Place, whole: from.whole, part: true}
-	case step.IsEntry() || !step.Starts() && step.IsPlatform() && !from.Field.IsPlatform():
-		next.Place = Place{from.Field, true}
+		next = site{spot: from.spot, whole: from.whole, part: true}
+	case step.IsEntry() || !step.Starts() && step.IsPlatform() && !s.links[from.field].IsPlatform():
+		next.spot = spot{from.field, true}
 	}
 	if step.Class.IsCollection() {
-		if next.shell = step.Size; step.Part && from.shell < deepestShell {
+		if next.shell = uint32(step.Size); step.Part && from.shell < deepestShell {
 			next.shell += from.shell
 		}
 	}
@@ -66,3 +77,5 @@ func (s *sites) Visit(o heap.Object, kind graph.Kind, label ownership.Label) {
 }
 
 func (s *sites) siteOf(o heap.Object) *site { return &s.Values[s.labelOf[o]] }
+
+func (s *sites) placeOf(at spot) Place { return Place{s.links[at.field], at.inside} }

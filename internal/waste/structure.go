@@ -72,7 +72,7 @@ func (f *finder) cachedBoxes() graph.Nodes {
 }
 
 func (f *finder) checkArray(worker int, array heap.Object) {
-	if site := f.siteOf(array); !site.part && !strings.HasPrefix(site.Field.Name, "<") { // the JVM's own have such names
+	if site := f.siteOf(array); !site.part && !strings.HasPrefix(f.links[site.field].Name, "<") { // the JVM's own have such names
 		f.checkLength(worker, sparseArrays, array, array, len(f.Graph.Edges(array)))
 	}
 }
@@ -93,22 +93,34 @@ func (f *finder) checkCollection(worker int, o heap.Object, needed func(entries 
 	switch entries, known := f.Entries(o); {
 	case !known || entries < 0:
 	case entries == 0:
-		gain := f.siteOf(o).shell
+		gain := uint64(f.siteOf(o).shell)
 		for _, target := range f.Graph.Edges(o) {
-
 			if kind := f.KindOf(target); kind.Elem != 0 && kind.Length > 0 && f.siteOf(target).part && f.owns(o, target) {
 				gain += f.Graph.Size(target)
 			}
 		}
 		f.note(worker, emptyCollections, o, gain)
 	case needed != nil:
-		if slots := f.Slots(o); f.KindOf(slots).Elem == hprof.Object {
+		if slots := f.slotsOf(o); f.KindOf(slots).Elem == hprof.Object {
 			f.checkLength(worker, sparseCollections, o, slots, needed(entries))
 		}
 	}
 }
 
+// slotsOf spares reading a collection with entries again, where it has only one array that could hold them.
+func (f *finder) slotsOf(collection heap.Object) (slots heap.Object) {
+	for _, target := range f.Graph.Edges(collection) {
+		if f.KindOf(target).Elem != hprof.Object {
+			continue
+		} else if slots != heap.None {
+			return f.Slots(collection)
+		}
+		slots = target
+	}
+	return slots
+}
+
 // owns tells an empty collection's own arrays, which are empty too, from those that it shares.
 func (f *finder) owns(o, array heap.Object) bool {
-	return len(f.Graph.Edges(array)) == 0 && f.siteOf(array).Place == f.siteOf(o).Place
+	return len(f.Graph.Edges(array)) == 0 && f.siteOf(array).spot == f.siteOf(o).spot
 }

@@ -56,8 +56,6 @@ type Finding struct {
 	Objects int          `json:"objects"`
 	Gain    uint64       `json:"gain"`
 	Example heap.Address `json:"example"`
-
-	example heap.Object
 }
 
 // The categories, in the order of tally's indexes.
@@ -98,6 +96,7 @@ func Find(h *heap.Heap, options survey.Options) Waste {
 	defer arena.Close()
 	f := &finder{Heap: h, sites: newSites(h, &arena), arena: &arena, options: options}
 	kept := ownership.Assign(h, f.sites)
+	f.labelOf = mem.Cool(&arena, f.labelOf)
 	for range parallel.Workers() {
 		f.tallies = append(f.tallies, make(tally, len(f.Values)))
 	}
@@ -115,55 +114,4 @@ func Find(h *heap.Heap, options survey.Options) Waste {
 	}
 	slices.SortStableFunc(w.Categories, func(a, b Category) int { return cmp.Compare(b.Gain, a.Gain) })
 	return w
-}
-
-// A tally is one worker's counts, by label and category.
-type tally [][categoryCount]count
-
-type count struct {
-	objects int
-	gain    uint64
-	example heap.Object // the first in the file
-}
-
-// lastResort marks an example that any other is better than.
-const lastResort heap.Object = 1 << 31
-
-func (c *count) add(other count) {
-	c.objects, c.gain = c.objects+other.objects, c.gain+other.gain
-	if other.example != heap.None && (c.example == heap.None || other.example < c.example) {
-		c.example = other.example
-	}
-}
-
-func (f *finder) note(worker, category int, o heap.Object, gain uint64) {
-	f.tallies[worker][f.labelOf[o]][category].add(count{1, gain, o})
-}
-
-func (f *finder) fill(category *Category, index int) {
-	type key struct {
-		Place
-		class string
-	}
-	counts := map[key]count{}
-	for _, t := range f.tallies {
-		for label := range t {
-			if more := t[label][index]; more.gain > 0 {
-				k := key{f.Values[label].Place, f.Values[label].whole.Name}
-				sum := counts[k]
-				sum.add(more)
-				counts[k] = sum
-			}
-		}
-	}
-	var findings []Finding
-	for k, c := range counts {
-		findings = append(findings, Finding{Place: k.Place, Class: k.class, Objects: c.objects, Gain: c.gain, example: c.example})
-		category.Objects, category.Gain = category.Objects+c.objects, category.Gain+c.gain
-	}
-	slices.SortFunc(findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(b.Gain, a.Gain), cmp.Compare(a.example, b.example)) })
-	category.Findings, category.Total = survey.Limited(findings, f.options.Top), len(findings)
-	for i, finding := range category.Findings {
-		category.Findings[i].Example = f.Address(finding.example &^ lastResort)
-	}
 }

@@ -65,6 +65,23 @@ public class Zoo {
         return map;
     }
 
+    static void showViews() {
+        for (Map<Object, Object> m : Arrays.<Map<Object, Object>>asList(
+                new HashMap<>(), new LinkedHashMap<>(), new TreeMap<>(), new Hashtable<>(), new WeakHashMap<>(), new IdentityHashMap<>(),
+                new ConcurrentHashMap<>(), new ConcurrentSkipListMap<>(), Collections.synchronizedMap(new HashMap<>()))) {
+            fill(m, false);
+            for (Object view : new Object[] {m.keySet(), m.values(), m.entrySet()}) show(view, m instanceof SortedMap || m instanceof LinkedHashMap);
+        }
+        for (List<Object> list : Arrays.<List<Object>>asList(new ArrayList<>(), new LinkedList<>(), new Vector<>(), new CopyOnWriteArrayList<>())) {
+            show(fill(list).subList(3, 20), true);
+            show(list.subList(3, 20).subList(5, 9), true);
+        }
+        show(Arrays.asList("a", "b", "c").subList(1, 1), true);
+        show(new EnumMap<>(Collections.singletonMap(TimeUnit.HOURS, "sixty")).keySet(), true);
+        show(EnumSet.of(TimeUnit.SECONDS, TimeUnit.DAYS), true);
+        show(EnumSet.of(Character.UnicodeScript.LATIN, Character.UnicodeScript.UNKNOWN), true);
+    }
+
     public static void main(String[] args) throws Exception {
         for (int i = 0; i < 1000; i++) {
             Animal animal = new Animal();
@@ -106,6 +123,7 @@ public class Zoo {
         show(new LinkedList<>(Arrays.asList(null, "b", null)), true);
         show(new HashMap<>(Collections.singletonMap("k", null)), true);
         show(new HashMap<>(), true);
+        showViews();
         if (!System.getProperty("java.version").startsWith("1.")) {
             for (int n = 1; n <= 3; n++) {
                 List<String> some = Arrays.asList("a", "b", "c").subList(0, n);
