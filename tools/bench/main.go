@@ -42,6 +42,10 @@ func main() {
 		names = workloadNames()
 	}
 
+	var err error
+	if *dir, err = filepath.Abs(*dir); err != nil {
+		log.Fatal(err)
+	}
 	whyoom := filepath.Join(*dir, "whyoom")
 	os.Setenv("CGO_ENABLED", "0") // as in a release
 	if output, err := exec.Command("go", "build", "-o", whyoom, "./cmd/whyoom").CombinedOutput(); err != nil {
@@ -53,14 +57,20 @@ func main() {
 		}
 		return
 	}
-	tools := append([]string{"md5sum {}", `"$WHYOOM" ` + *command}, peers...)
+	// whyoom's first run is cold, and pays for filling the cache that its second finds.
+	ours := `"$WHYOOM" ` + *command
+	tools := append([]string{"md5sum {}", ours, ours, `"$WHYOOM" cache clear`}, peers...)
 	os.Setenv("WHYOOM", whyoom)
+	os.Setenv("XDG_CACHE_HOME", filepath.Join(*dir, "cache"))
+	if _, err := measure(tools[clearing], ""); err != nil {
+		log.Fatal(err)
+	}
 
-	fmt.Print("| Dump | File | Objects, references (millions) | `md5sum` | whyoom | Times `md5sum` | Peak memory | Memory target |")
+	fmt.Print("| Dump | File | Objects, references (millions) | `md5sum` | whyoom | Times `md5sum` | Peak memory | Memory target | Again |")
 	for _, peer := range peers {
 		fmt.Printf(" `%s` |", peer)
 	}
-	fmt.Println("\n|---" + strings.Repeat("|--:", 7+len(peers)) + "|")
+	fmt.Println("\n|---" + strings.Repeat("|--:", 8+len(peers)) + "|")
 	for _, name := range names {
 		dump, err := dumpFor(name, *dir, *jdks)
 		if err == nil {
@@ -72,12 +82,21 @@ func main() {
 	}
 }
 
+// The places in a round's list of tools.
+const (
+	md5sum = iota
+	cold
+	again
+	clearing
+	firstPeer
+)
+
 func printRow(name, dump string, tools []string, runs int) error {
 	// The tools take turns, so that a slow minute on the machine hits all alike. The first round fills the page cache.
 	samples := make([][]sample, len(tools))
 	for round := range runs + 1 {
 		for i, tool := range tools {
-			if round == 0 && i > 0 {
+			if round == 0 && i != md5sum {
 				break
 			}
 			s, err := measure(tool, dump)
@@ -93,11 +112,12 @@ func printRow(name, dump string, tools []string, runs int) error {
 	if err != nil {
 		return err
 	}
-	md5, ours := typical(samples[0]), typical(samples[1])
+	md5, ours := typical(samples[md5sum]), typical(samples[cold])
 	fmt.Printf("| `%s` | %.2f GB | %.1f, %.1f | %.2f s | %.2f s | %.2f | %d MiB | %d MiB |",
 		filepath.Base(name), float64(size)/1e9, float64(objects)/1e6, float64(references)/1e6,
 		md5.time.Seconds(), ours.time.Seconds(), ours.time.Seconds()/md5.time.Seconds(), ours.peak>>20, (24*objects+4*references)>>20+64)
-	for _, peerSamples := range samples[2:] {
+	fmt.Printf(" %.2f s |", typical(samples[again]).time.Seconds())
+	for _, peerSamples := range samples[firstPeer:] {
 		peer := typical(peerSamples)
 		fmt.Printf(" %.1f s (%.0f times), %d MiB |", peer.time.Seconds(), peer.time.Seconds()/ours.time.Seconds(), peer.peak>>20)
 	}
