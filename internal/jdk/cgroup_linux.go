@@ -21,6 +21,7 @@ import (
 type cgroups struct {
 	folders []string
 	memory  string // the one of them that limits memory, if any
+	threads string // and the one that limits threads
 }
 
 // makeCgroups makes what it can. Its error is why memory is not limited.
@@ -49,7 +50,7 @@ func (g *Guard) makeCgroups(limits Limits) (groups cgroups, err error) {
 	}
 
 	if limits.Threads > 0 {
-		_, _ = limit("pids", uint64(limits.Threads), "pids.max") // the watchdog stands in
+		groups.threads, _ = limit("pids", uint64(limits.Threads), "pids.max") // or else the watchdog stands in
 	}
 	if limits.Memory > 0 {
 		if groups.memory, err = limit("memory", limits.Memory, "memory.max", "memory.limit_in_bytes"); err == nil {

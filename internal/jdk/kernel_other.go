@@ -18,8 +18,8 @@ func dieWithParent(*syscall.SysProcAttr) {}
 
 type cgroups struct {
 	//lint:ignore U1000 Windows starts no shell that could join them.
-	folders []string
-	memory  string
+	folders         []string
+	memory, threads string
 }
 
 func (*Guard) makeCgroups(Limits) (cgroups, error) {

@@ -61,17 +61,30 @@ func (l Limits) watch(pid int, folder string, done <-chan struct{}) string {
 			return "it ran for " + l.Time.String()
 		case <-tick:
 		}
-		// A process that has just ended has no counters, and is within every limit.
-		if memory, err := watched.MemoryInfo(); err == nil && l.Memory > 0 && memory.RSS > l.Memory {
+		if l.Memory > 0 && resident(watched) > l.Memory {
 			return "it took more than " + words.Bytes(l.Memory) + " of memory"
 		}
-		if threads, err := watched.NumThreads(); err == nil && l.Threads > 0 && int(threads) > l.Threads {
+		if l.Threads > 0 && threads(watched) > l.Threads {
 			return "it had more than " + words.Plural(l.Threads, "thread")
 		}
 		if l.Disk > 0 && round%diskEvery == 0 && written(watched, folder) > l.Disk {
 			return "it wrote more than " + words.Bytes(l.Disk)
 		}
 	}
+}
+
+// A process that has just ended has no counters, and is within every limit.
+
+func resident(p *process.Process) uint64 {
+	if memory, err := p.MemoryInfo(); err == nil {
+		return memory.RSS
+	}
+	return 0
+}
+
+func threads(p *process.Process) int {
+	count, _ := p.NumThreads()
+	return int(count)
 }
 
 // written is what a process has put in its folder, or on any disk where the system counts that.

@@ -61,6 +61,9 @@ func (g *Guard) Run(p Process) (Result, error) {
 	if groups.memory != "" {
 		p.Limits.Memory = 0 // the kernel's count is the better one, and its kill is evidence
 	}
+	if groups.threads != "" {
+		p.Limits.Threads = 0
+	}
 
 	command := prepare(program, p, groups)
 	command.Dir, command.Stdin, command.Stdout, command.Stderr = p.Dir, p.Stdin, p.Stdout, p.Stderr

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // effects tells what the step that was just applied has changed.
@@ -38,27 +39,23 @@ func (t tracer) effects(s *Step) (effects []string) {
 // heapEffects tells the changes to objects that were there before.
 func (t tracer) heapEffects() (effects []string) {
 	const mostParts = 3
-	names := t.names()
+	names := sync.OnceValue(t.names)
 	for _, o := range t.outward() {
-		_, known := t.told[o.ID]
-		held, isCollection := t.collection(o.Object)
-		if known && !isCollection && o.changed != t.at {
+		told, known := t.told[o.ID]
+		if known && !o.isCollection && o.changed != t.at {
 			continue
 		}
-		name, contents := cmp.Or(names[o.ID], string(Reference(o.ID))), o.Text
-		for _, v := range held.values {
-			contents += " " + string(v)
-		}
+		name := func() string { return cmp.Or(names()[o.ID], string(Reference(o.ID))) }
 		var parts []string
 		for i, changed := range o.parts {
-			if known && changed == t.at && !(isCollection && i < len(o.Fields) && o.Fields[i].Library) {
-				parts = append(parts, name+dotted(o.partName(i))+" = "+t.describe(o.part(i)))
+			if known && changed == t.at && !(o.isCollection && i < len(o.Fields) && o.Fields[i].Library) {
+				parts = append(parts, name()+dotted(o.partName(i))+" = "+t.describe(o.part(i)))
 			}
 		}
-		if known && (contents != t.told[o.ID] || len(parts) > mostParts) {
-			parts = []string{name + " is " + t.contents(o.Object, 2*glance)}
+		if known && (o.Text != told.text || !slices.Equal(o.held, told.held) || len(parts) > mostParts) {
+			parts = []string{name() + " is " + t.contents(o.Object, 2*glance)}
 		}
-		t.told[o.ID], effects = contents, append(effects, parts...)
+		t.told[o.ID], effects = substance{o.Text, o.held}, append(effects, parts...)
 	}
 	return effects
 }

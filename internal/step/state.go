@@ -1,7 +1,7 @@
 package step
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 )
@@ -95,16 +95,14 @@ func (p *Player) StateAt(n int) State {
 	for _, field := range p.statics {
 		state.Statics = append(state.Statics, p.named(field.fullName(), field.Type, field.Value, field.changed))
 	}
-	outward := p.outward()
+	outward, internal := p.outward(), maps.Clone(p.objects)
 	for _, o := range outward {
-		state.Objects = append(state.Objects, p.objectState(o, false))
+		state.Objects = append(state.Objects, p.objectState(o.object, false))
+		delete(internal, o.ID)
 	}
-	for _, o := range p.objects {
-		if !slices.Contains(outward, o) {
-			state.Objects = append(state.Objects, p.objectState(o, true))
-		}
+	for _, id := range slices.Sorted(maps.Keys(internal)) {
+		state.Objects = append(state.Objects, p.objectState(internal[id], true))
 	}
-	slices.SortFunc(state.Objects[len(outward):], func(a, b ObjectState) int { return cmp.Compare(a.ID, b.ID) })
 	return state
 }
 
@@ -157,45 +155,4 @@ func (o *Object) partName(i int) string {
 		return o.Fields[i].Name
 	}
 	return "[" + strconv.Itoa(i-len(o.Fields)) + "]"
-}
-
-// outward returns the objects that a programmer thinks of, nearest first: it
-// goes from a collection straight to its elements.
-func (p *Player) outward() (found []*object) {
-	seen := map[int]bool{}
-	reach := func(v Value) {
-		if o := p.objects[v.Object()]; o != nil && !seen[o.ID] {
-			seen[o.ID], found = true, append(found, o)
-		}
-	}
-	fromStack := func(t *thread) {
-		if t.thrown != nil {
-			reach(t.thrown.Object)
-		}
-		for i := range slices.Backward(t.frames) {
-			p.eachVariable(&t.frames[i], func(_ Variable, s *slot) { reach(s.Value) })
-		}
-	}
-	if moving := p.Steps[p.at-1].Thread; moving > 0 {
-		fromStack(p.threads[moving-1])
-	}
-	for _, field := range p.statics {
-		reach(field.Value)
-	}
-	for _, t := range p.threads {
-		fromStack(t)
-	}
-	for i := 0; i < len(found); i++ {
-		o := found[i]
-		held, isCollection := p.collection(o.Object)
-		for _, v := range slices.Concat(held.values, o.Elements) {
-			reach(v)
-		}
-		for _, field := range o.Fields {
-			if !isCollection || !field.Library {
-				reach(field.Value)
-			}
-		}
-	}
-	return found
 }

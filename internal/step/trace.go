@@ -32,7 +32,7 @@ type Visit struct {
 
 // Trace tells a recording in order, by line or else by instruction.
 func (r *Recording) Trace(byLine bool) []Visit {
-	t := tracer{Player: NewPlayer(r), told: map[int]string{}}
+	t := tracer{Player: NewPlayer(r), told: map[int]substance{}}
 	var visits []Visit
 	latest := map[int]int{} // each thread's visit
 	for i := range r.Steps {
@@ -71,7 +71,13 @@ func (v *Visit) add(effects []string) {
 
 type tracer struct {
 	*Player
-	told map[int]string // each object's contents when they were last looked at
+	told map[int]substance // of each object, when it was last looked at
+}
+
+// A substance is what a string builder or a collection holds, however it is stored.
+type substance struct {
+	text string
+	held []Value
 }
 
 // origin is where the thread of the next step is, or the call that it returns into.

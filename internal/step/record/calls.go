@@ -22,44 +22,33 @@ func (r *recorder) called(m bytecode.Member) {
 		r.libraryRan()
 	case class == "LambdaMetafactory", class == "PrintStream", class == "StringConcatFactory":
 		r.readOutput()
+	case slices.Contains(onlyRead, class+"."+m.Name):
+	case m.Name == "<init>" && isCollection(m.Class): // what it fills is new, unless the program has extended it
+		r.spoil(func(o *object) bool { return o.class.exposed && o.class.file != nil })
 	case !takesOnlyValues(m):
 		r.libraryRan()
 	case slices.Contains(pureClasses, class), m.Name == "<init>" && (class == "Object" || class == "Record"):
 	case class == "StringBuilder":
 		r.spoil(func(o *object) bool { return o.class.name == m.Class })
-	case slices.Contains(collections, class):
-		r.usedCollection(m.Name)
+	case strings.HasSuffix(class, "Random"): // whose seed is an AtomicLong
+		r.spoil(func(o *object) bool {
+			return strings.HasSuffix(o.class.base, "Random") || strings.HasSuffix(o.class.base, ".AtomicLong")
+		})
+	case isCollection(m.Class):
+		r.usedCollection(class, m.Name)
 	default:
 		r.libraryRan()
 	}
 }
 
 var (
-	pureClasses = []string{"Math", "String", "Integer", "Long", "Double", "Character", "Boolean"}
-	collections = []string{
-		"Collection", "List", "ArrayList", "LinkedList", "Set", "HashSet", "TreeSet", "Map", "HashMap", "TreeMap", "Map$Entry",
-		"Queue", "Deque", "ArrayDeque", "PriorityQueue", "Stack",
+	pureClasses = []string{"Math", "String", "Integer", "Long", "Double", "Character", "Boolean", "Objects"}
+	// onlyRead change nothing, though they take an array or a collection, or their class has others that do.
+	onlyRead = []string{
+		"String.format", "String.formatted", "String.join", "String.valueOf", "Objects.hash", "System.nanoTime", "System.currentTimeMillis",
+		"Arrays.toString", "Arrays.deepToString", "Arrays.asList", "Arrays.copyOf", "Arrays.equals", "List.of", "Set.of", "Map.of",
 	}
-	queries = []string{"size", "isEmpty", "get", "getOrDefault", "contains", "containsKey", "peek", "getKey", "getValue"}
 )
-
-func (r *recorder) usedCollection(method string) {
-	// These two change when they are only read.
-	restless := func(o *object) bool {
-		return o.class.base == "java.util.LinkedHashMap" || o.class.base == "java.util.WeakHashMap"
-	}
-	if slices.Contains(queries, method) && !slices.ContainsFunc(r.visible, restless) {
-		return
-	}
-	// A collection writes to its own arrays, and not to those that are its elements.
-	backing := map[*object]bool{}
-	for _, o := range r.visible {
-		for i, field := range o.now.Fields {
-			backing[o.parts[i].object] = backing[o.parts[i].object] || field.Library
-		}
-	}
-	r.spoil(func(o *object) bool { return o.class.exposed && (!o.class.isArray() || backing[o]) })
-}
 
 // takesOnlyValues reports whether a method is given no array or buffer to fill, and no function to call.
 func takesOnlyValues(m bytecode.Member) bool {

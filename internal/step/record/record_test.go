@@ -248,6 +248,10 @@ func TestRecordingKeepsNothingAlive(t *testing.T) {
 func BenchmarkRecord(b *testing.B) {
 	for name, p := range map[string]record.Program{
 		"short": program("Shop.java"), "calls": program("Limits.java", "deep"), "objects": program("Limits.java", "heap"),
+		"collections": source(b, "A.java", `import java.util.*; class A { public static void main(String[] a) {
+			Map<Integer, String> names = new TreeMap<>(); List<String> all = new ArrayList<>(); int sum = 0;
+			for (int i = 0; i < 200; i++) { names.put(i, "n" + i); all.add(names.get(i)); }
+			for (int i = 0; i < 9; i++) for (String name : names.values()) sum += name.length(); }}`),
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
