@@ -45,10 +45,7 @@ func newPlan(streams Streams) *cobra.Command {
 		if err := cmp.Or(p.given.Load.Check(), out.prepare(paths...)); err != nil {
 			return err
 		}
-		if len(flags) == 1 { // a whole command may be quoted as one argument
-			flags = sizing.Fields(flags[0])
-		}
-		plans, err := p.plans(paths, withoutLauncher(flags))
+		plans, err := p.plans(paths, withoutLauncher(unquoted(flags)))
 		if err != nil {
 			return err
 		}
@@ -79,6 +76,19 @@ func (p *planner) addFlags(command *cobra.Command) {
 		}
 		return nil
 	})
+}
+
+// unquoted takes a command apart that was given as one argument, unless that names a file of options.
+func unquoted(args []string) []string {
+	if len(args) != 1 {
+		return args
+	}
+	if name, isFile := strings.CutPrefix(args[0], "@"); isFile {
+		if _, err := os.Stat(name); err == nil {
+			return args
+		}
+	}
+	return sizing.Fields(args[0])
 }
 
 func (p *planner) plans(paths, flags []string) (plans []plan.Plan, err error) {

@@ -70,7 +70,7 @@ func TestPlanOnOneScreen(t *testing.T) {
 }
 
 func TestPlanReadsFilesOfOptions(t *testing.T) {
-	file := filepath.Join(folderWith(t, map[string]string{"options": "\ufeff-Xmx300m\r\n"}), "options")
+	file := filepath.Join(folderWith(t, map[string]string{"my options": "\ufeff-Xmx300m\r\n"}), "my options")
 	run("plan", "--memory", "2g", "--", "@"+file).mustSay(t, 0, "300 MiB  -Xmx300m")
 	run("plan", "--memory", "2g", "--", "@"+file+"s").mustSay(t, 1, "cannot read the file of options")
 }

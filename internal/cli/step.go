@@ -103,7 +103,7 @@ func (s *stepper) recording(ctx context.Context, own, passed []string) (*step.Re
 	}
 	defer file.Close()
 	recording, err := step.Load(file)
-	if errors.Is(err, step.ErrNotRecording) {
+	if errors.Is(err, step.ErrNotRecording) && !strings.EqualFold(filepath.Ext(own[0]), ".json") {
 		return nil, fmt.Errorf("%s: %w\na program's name must end in .java", own[0], err)
 	} else if err != nil {
 		return nil, problem{own[0], err}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -146,11 +147,11 @@ func (s *Set) add(o *object) {
 			s.add(&list[i])
 		}
 	}
-	if data := map[string]string{}; o.Kind == "ConfigMap" && o.Data.Decode(&data) == nil {
+	if o.Kind == "ConfigMap" {
 		if s.configMaps == nil {
 			s.configMaps = map[[2]string]map[string]string{}
 		}
-		s.configMaps[[2]string{o.Metadata.Namespace, o.Metadata.Name}] = data
+		s.configMaps[[2]string{o.Metadata.Namespace, o.Metadata.Name}] = entries(&o.Data)
 	}
 	for part := o; part != nil; part = cmp.Or(part.JobTemplate, part.Template, part.Spec) {
 		if len(part.Containers) > 0 {
@@ -158,6 +159,17 @@ func (s *Set) add(o *object) {
 			return
 		}
 	}
+}
+
+// entries decodes those whose value is text. It takes one at a time, since the library compares each key with every other.
+func entries(mapping *yaml.Node) map[string]string {
+	data := map[string]string{}
+	for pair := range slices.Chunk(cmp.Or(mapping.Alias, mapping).Content, 2) {
+		if len(pair) == 2 {
+			_ = (&yaml.Node{Kind: yaml.MappingNode, Content: pair}).Decode(&data)
+		}
+	}
+	return data
 }
 
 // configMap returns one from the pod's namespace, or from none, since that may be chosen when it is applied.

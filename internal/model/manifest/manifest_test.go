@@ -134,3 +134,18 @@ func TestLogsAreNoManifests(t *testing.T) {
 		}
 	}
 }
+
+func TestAConfigMapKeepsItsOtherValuesPastAnOddOne(t *testing.T) {
+	var set manifest.Set
+	err := set.Add(`kind: ConfigMap
+metadata: {name: c}
+data: {A: [1], B: &heap -Xmx1g, JAVA_TOOL_OPTIONS: *heap}
+---
+containers: [{envFrom: [{configMapRef: {name: c}}]}]`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := set.Containers()[0].Env["JAVA_TOOL_OPTIONS"]; !strings.Contains(got, "-Xmx1g") {
+		t.Errorf("got %q", got)
+	}
+}

@@ -14,6 +14,7 @@ func FuzzSize(f *testing.F) {
 	f.Add(uint8(1), uint64(1<<30), "-XX:+UseParallelGC -XX:PermSize=16m -XX:MaxPermSize=64m -XX:MinSurvivorRatio=4 -mx64m", "", "")
 	f.Add(uint8(11), uint64(8<<30), "-XX:VMOptionsFile=file -XX:+UseZGC -XX:ObjectAlignmentInBytes=16", "", "-XX:ReservedCodeCacheSize=300m -XX:ProfiledCodeHeapSize=9m")
 	f.Add(uint8(5), uint64(4<<30), "-XX:+UnlockExperimentalVMOptions -XX:G1NewSizePercent=10 -XX:+AggressiveHeap -XX:MaxRAM=3g –Xmx1g $OPTS", "", "")
+	f.Add(uint8(1), uint64(512<<20), "-XX:OldSize=8m -Xms8256k", "", "")
 	f.Fuzz(func(t *testing.T, jdk uint8, memory uint64, args, variable, file string) {
 		jvm, err := sizing.Size(sizing.Launch{
 			JDK: sizing.OldestJDK + int(jdk)%(sizing.NewestJDK-sizing.OldestJDK+1), CPUs: 4, Memory: memory,

@@ -137,16 +137,28 @@ func (s *startup) splitByGenerations() {
 	}
 	s.Old = Extent{max(max(initial, s.minHeap.value)-s.Young.Initial, unit), max(s.maxHeap.value-s.Young.Limit, unit)}
 	if s.old.typed {
-		s.Old.Initial = s.old.value
-		if s.Young.Initial+s.old.value > initial {
-			if initial >= s.old.value+unit {
-				s.Young.Initial = initial - s.old.value
-			} else {
-				s.Old.Initial = max(initial-s.Young.Initial, s.old.value)
-			}
-		}
+		s.honourOldSize()
 	}
 	s.Old.Initial = min(s.Old.Initial, s.Old.Limit)
+}
+
+// honourOldSize settles which generation gives way, where OldSize does not fit in the initial heap.
+func (s *startup) honourOldSize() {
+	initial, leastOld := s.initialHeap.value, s.old.value
+	if s.JDK == 8 { // which insists only on what fits in the smallest heap
+		leastYoung := s.young.value
+		if !s.young.typed {
+			leastYoung = max(leastYoung, s.youngShare(s.minHeap.value))
+		}
+		leastOld = min(leastOld, s.minHeap.value-min(leastYoung, s.minHeap.value))
+	}
+	switch s.Old.Initial = s.old.value; {
+	case s.Young.Initial+s.old.value <= initial:
+	case s.Young.Initial+leastOld > initial && leastOld+3*s.SpaceAlignment <= initial:
+		s.Young.Initial = initial - leastOld
+	case s.JDK == 8:
+		s.Old.Initial = max(initial-s.Young.Initial, s.SpaceAlignment)
+	}
 }
 
 // splitYoung divides the young generation of Serial and CMS.

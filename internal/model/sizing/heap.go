@@ -11,6 +11,8 @@ const cardAlignment = 512 * pageSize
 
 const parallelAlignment = 512 * kib
 
+const collectedAtStart = "GC triggered before VM initialization completed"
+
 func (s *startup) sizeHeap() error {
 	s.deriveHeapFromMemory()
 	if s.Collector == CMS {
@@ -27,7 +29,13 @@ func (s *startup) sizeHeap() error {
 		if s.JDK < 8 && s.young.value >= s.initialHeap.value {
 			return refuse("Too small initial heap for new size specified", "NewSize")
 		}
+		if s.JDK < 8 && s.young.value < 3*s.SpaceAlignment {
+			return refuse("Too small new size specified", "NewSize")
+		}
 		s.splitGenerations(unit)
+		if tiny := s.young.typed && s.Young.Initial <= 3*s.SpaceAlignment; tiny && s.Collector == Serial && s.JDK >= 8 {
+			return refuse(collectedAtStart, "NewSize")
+		}
 	}
 	s.Heap, s.MinHeap, s.MaxMemory = Extent{s.initialHeap.value, s.maxHeap.value}, s.minHeap.value, s.maxHeap.value
 	switch {
@@ -150,7 +158,7 @@ func (s *startup) settleHeap(unit uint64) error {
 	case s.minHeap.value < mib:
 		return refuse("Too small minimum heap", "MinHeapSize")
 	case s.JDK >= 17 && s.Collector == G1 && s.maxHeap.value <= 2*mib:
-		return refuse("GC triggered before VM initialization completed", "MaxHeapSize")
+		return refuse(collectedAtStart, "MaxHeapSize")
 	case max(s.maxHeap.value, s.initialHeap.value) >= 1<<47:
 		return refuse("Could not reserve enough space for object heap", "MaxHeapSize", "InitialHeapSize")
 	}

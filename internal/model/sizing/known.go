@@ -81,13 +81,23 @@ func StatusOf(name string, jdk int) Status {
 	return status
 }
 
+var namesByLength = sync.OnceValue(func() map[int][]string {
+	names := map[int][]string{}
+	for name := range flagRows() {
+		names[len(name)] = append(names[len(name)], name)
+	}
+	return names
+})
+
 // Meant returns the flag that a name is but for its case and one slip, or "".
 func Meant(name string) (meant string) {
-	for known := range flagRows() {
-		if strings.EqualFold(known, name) {
-			return known
-		} else if len(name) > 5 && oneSlipApart(known, name) {
-			meant = max(meant, known)
+	for length := len(name) - 1; length <= len(name)+1; length++ {
+		for _, known := range namesByLength()[length] {
+			if strings.EqualFold(known, name) {
+				return known
+			} else if len(name) > 5 && oneSlipApart(known, name) {
+				meant = max(meant, known)
+			}
 		}
 	}
 	return meant

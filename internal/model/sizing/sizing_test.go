@@ -132,3 +132,18 @@ func TestIsJava(t *testing.T) {
 		}
 	}
 }
+
+func TestOddGenerationsMatchHotSpot(t *testing.T) {
+	classes, memory := testenv.FindJDK(t, 7).Compile("testdata/Sizes.java"), hostMemory(t)
+	for version, cases := range map[int][]string{
+		17: {"-Xmn512"},
+		7:  {"-Xmn128k", "-XX:NewSize=1 -XX:OldSize=8m"},
+		8:  {"-Xms10m -XX:OldSize=10176k", "-Xms40m -XX:OldSize=35m", "-Xms40m -XX:OldSize=9m", "-Xms40m -Xmn20m -XX:OldSize=30m", "-XX:OldSize=30m"},
+	} {
+		for _, args := range cases {
+			launch := sizing.Launch{JDK: version, CPUs: 2, Memory: memory, Args: strings.Fields("-XX:+UseSerialGC -XX:MaxRAM=512m " + args)}
+			output, _ := testenv.FindJDK(t, version).Command("java", probeArgs(launch, classes)...).CombinedOutput()
+			compare(t, launch, string(output))
+		}
+	}
+}

@@ -74,6 +74,7 @@ type Heap struct {
 	preTouch  bool
 	families  []*Family
 	live      []run // reused by every collection
+	request   run   // and by every allocation
 	visited   int64
 }
 
@@ -111,13 +112,14 @@ func (h *Heap) Allocate(family *Family, size, n int64) (made int64, err error) {
 	}
 	for made < n && err == nil {
 		// Runs are kept so short that their bytes cannot overflow.
-		r := run{family: family, first: family.Made, count: min(n-made, max(1, 1<<50/size)), size: size}
-		if h.collector.place(&r); r.first == family.Made {
+		r := &h.request
+		*r = run{family: family, first: family.Made, count: min(n-made, max(1, 1<<50/size)), size: size}
+		if h.collector.place(r); r.first == family.Made {
 			if h.Interrupted() {
 				return made, ErrInterrupted
 			}
 			r.count = 1
-			err = h.collector.rescue(&r)
+			err = h.collector.rescue(r)
 		}
 		placed := r.first - family.Made
 		family.Made, made, h.Allocated = r.first, made+placed, h.Allocated+placed*size

@@ -55,7 +55,7 @@ type run struct {
 	age                int
 }
 
-func (r run) bytes() int64 { return r.count * r.size }
+func (r *run) bytes() int64 { return r.count * r.size }
 
 // take cuts off as many of the first objects as fit in room.
 func (r *run) take(room int64) run {
@@ -67,7 +67,7 @@ func (r *run) take(room int64) run {
 	return head
 }
 
-func (r run) unreachable() int64 { return min(max(r.family.firstReachable()-r.first, 0), r.count) }
+func (r *run) unreachable() int64 { return min(max(r.family.firstReachable()-r.first, 0), r.count) }
 
 // reclaim frees the unreachable objects.
 func (r *run) reclaim() {
