@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
+	"whyoom/internal/evidence/figures"
 	"whyoom/internal/model/manifest"
 	"whyoom/internal/model/sizing"
 	"whyoom/internal/words"
@@ -40,8 +40,7 @@ func timeInto(span *time.Duration) func(string) error {
 // jdkInto reads the major version from 8, 1.8 or 21.0.4.
 func jdkInto(major *int) func(string) error {
 	return func(text string) error {
-		number, _, _ := strings.Cut(strings.TrimPrefix(text, "1."), ".")
-		if *major, _ = strconv.Atoi(number); *major < 1 {
+		if *major = figures.MajorVersion(text); *major < 1 {
 			return errors.New("write a version such as 8, 1.8 or 21")
 		}
 		return nil

@@ -58,6 +58,8 @@ func TestRunSeesAWorkerDieThoughTheJVMExitsWell(t *testing.T) {
 		// A launcher's JVM gets the flags too, and a dump that the user sends elsewhere is found.
 		script := fmt.Sprintf(`"$0" -XX:HeapDumpPath=%s "$@"; true`, filepath.Join(t.TempDir(), "mine.bin"))
 		run(append([]string{"run", "--java-home", home, "--", "/bin/sh", "-c", script}, append(java, "worker")...)...).mustSay(t, 0, holder)
+		quoted := filepath.Join(t.TempDir(), "bob's, too")
+		run(append([]string{"run", "--java-home", home, "--out", quoted, "--", "/bin/sh", "-c", `"$0" "$@"`}, append(java, "worker")...)...).mustSay(t, 0, holder)
 	}
 }
 

@@ -1,10 +1,10 @@
 package jdk
 
 import (
-	"regexp"
 	"slices"
+	"strings"
 
-	"whyoom/internal/lazy"
+	"whyoom/internal/model/sizing"
 )
 
 // The usual names of the files that a run leaves.
@@ -15,18 +15,21 @@ const (
 	EndingFile = "exit.txt"
 )
 
-var (
-	collectorFlag = lazy.Regexp(`^-XX:\+Use(Serial|Parallel|ParallelOld|ConcMarkSweep|G1|Z|Shenandoah|Epsilon)GC$`)
-	maxHeapFlag   = lazy.Regexp(`^-Xmx|^-XX:MaxHeapSize=`)
-	minHeapFlag   = lazy.Regexp(`^-Xms`)
-)
+func choosesCollector(flag string) bool {
+	name, on := strings.CutPrefix(flag, "-XX:+")
+	return on && slices.Contains(sizing.CollectorFlags(), name)
+}
+
+func limitsHeap(flag string) bool {
+	return strings.HasPrefix(flag, "-Xmx") || strings.HasPrefix(flag, "-XX:MaxHeapSize=")
+}
 
 // Override returns base followed by the user's flags. Mostly the later flag
 // wins; this drops those of base that would instead keep the JVM from starting.
 func Override(base, user []string) []string {
-	userSets := func(flag func() *regexp.Regexp) bool { return slices.ContainsFunc(user, flag().MatchString) }
+	collector, limit := slices.ContainsFunc(user, choosesCollector), slices.ContainsFunc(user, limitsHeap)
 	kept := slices.DeleteFunc(slices.Clone(base), func(flag string) bool {
-		return collectorFlag().MatchString(flag) && userSets(collectorFlag) || minHeapFlag().MatchString(flag) && userSets(maxHeapFlag)
+		return collector && choosesCollector(flag) || limit && strings.HasPrefix(flag, "-Xms")
 	})
 	return append(kept, user...)
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"whyoom/internal/lazy"
+	"whyoom/internal/model/sizing"
 )
 
 // A Runtime is a `java` program.
@@ -83,7 +84,7 @@ func Identify(java string) (Runtime, error) {
 func withoutJavaOptions(environment []string) []string {
 	return slices.DeleteFunc(environment, func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
-		return name == "JAVA_TOOL_OPTIONS" || name == "JDK_JAVA_OPTIONS" || name == "_JAVA_OPTIONS"
+		return slices.Contains(sizing.Variables, sizing.Source(name))
 	})
 }
 

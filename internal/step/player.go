@@ -1,7 +1,6 @@
 package step
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -166,28 +165,4 @@ func (o *Object) part(i int) Value {
 		return o.Fields[i].Value
 	}
 	return o.Elements[i-len(o.Fields)]
-}
-
-// Own reports whether the method is the program's, not a library's.
-func (m *Method) Own() bool { return len(m.Code) > 0 }
-
-// At returns the instruction at a program counter, or the zero Instruction.
-func (m *Method) At(pc int) Instruction {
-	if i, found := slices.BinarySearchFunc(m.Code, pc, func(in Instruction, pc int) int { return cmp.Compare(in.PC, pc) }); found {
-		return m.Code[i]
-	}
-	return Instruction{}
-}
-
-// Covers reports whether the variable is in scope at a program counter.
-func (v Variable) Covers(pc int) bool { return v.From <= pc && pc < v.To }
-
-// Lines returns the text of a source file, or nil.
-func (r *Recording) Lines(source string) []string {
-	for _, s := range r.Sources {
-		if s.Name == source {
-			return s.Lines
-		}
-	}
-	return nil
 }

@@ -5,14 +5,6 @@ import (
 	"unicode/utf8"
 )
 
-// Line returns a line of a source file, counted from 1, or "".
-func (r *Recording) Line(source string, number int) string {
-	if lines := r.Lines(source); 1 <= number && number <= len(lines) {
-		return lines[number-1]
-	}
-	return ""
-}
-
 // OutputLines regroups output into one piece for each line, without tabs or line ends.
 func OutputLines(output []Output) (lines []Output) {
 	for len(output) > 0 {

@@ -98,7 +98,7 @@ func (c *Container) readCommand(from container, env environment) {
 			c.assume("%s sets no memory flag; its value is not in the manifest.", name)
 		}
 		words := c.known(sizing.Fields(env.values[name]))
-		if c.Env[name] = joined(words); !byJVM && len(words) > 0 {
+		if c.Env[name] = sizing.Joined(words); !byJVM && len(words) > 0 {
 			scripted = append(scripted, name)
 		} else if byJVM && sizing.LeavesQuoteOpen(env.values[name]) {
 			c.Env[name] += ` "` // so that the JVM still refuses it
@@ -113,7 +113,7 @@ func (c *Container) readCommand(from container, env environment) {
 		if len(scripted) > 0 {
 			c.assume("The image's start script passes %s to the JVM, which does not read it itself.", strings.Join(scripted, " and "))
 		}
-		if len(from.Command) == 0 && setsFlags(joined(command)) {
+		if len(from.Command) == 0 && setsFlags(sizing.Joined(command)) {
 			args, c.RunsJava = append(args, command...), true
 			c.assume("The image's entry point is java, or passes its arguments to it.")
 		} else {
@@ -160,15 +160,6 @@ func (c *Container) known(args []string) (kept []string) {
 	}
 	c.Assumed = slices.Compact(c.Assumed)
 	return kept
-}
-
-// joined undoes sizing.Fields.
-func joined(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = `"` + strings.ReplaceAll(word, `"`, `"'"'"`) + `"`
-	}
-	return strings.Join(quoted, " ")
 }
 
 // Choose returns the containers with a name, which may be that of their workload or both with a slash.

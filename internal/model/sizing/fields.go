@@ -20,6 +20,15 @@ func Fields(text string) []string {
 	return fields
 }
 
+// Joined undoes Fields.
+func Joined(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = `"` + strings.ReplaceAll(word, `"`, `"'"'"`) + `"`
+	}
+	return strings.Join(quoted, " ")
+}
+
 // LeavesQuoteOpen reports whether the JVM refuses the value of a variable for that.
 func LeavesQuoteOpen(text string) bool {
 	_, open := split(text)
