@@ -31,6 +31,14 @@ func diffuse(d Dump) (Verdict, bool) {
 		}, true
 	}
 	d.Holders = d.Holders[:min(len(d.Holders), maxHolders)]
+	if d.Incomplete {
+		return Verdict{
+			Area: area.Heap, Kind: Unexplained, Confidence: Low,
+			Summary:  "Java heap exhausted, but what held the memory may be in the lost part of the dump",
+			Fix:      "Get the whole dump, or capture the next failure. Until then, look for what keeps the largest objects above.",
+			Evidence: d.holderEvidence("Largest", 0), Next: d.command("histogram"),
+		}, true
+	}
 	return Verdict{
 		Area: area.Heap, Kind: LimitTooLow, Confidence: Low,
 		Summary:  "Java heap exhausted, and no one holder stands out: the limit may be too low",

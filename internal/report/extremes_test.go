@@ -2,11 +2,13 @@ package report_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
 	"testing"
 
+	"whyoom/internal/explorer"
 	"whyoom/internal/heap"
 	"whyoom/internal/heap/heaptest"
 	"whyoom/internal/hprof"
@@ -40,11 +42,11 @@ func (p program) hold(o hprof.ID) {
 // answers asks every question, and checks that no report is long, and that each has what is expected of it.
 func (p program) answers(t *testing.T, expected map[string]string) *heap.Heap {
 	t.Helper()
-	const longest = 100_000
+	longest := map[string]int{"html": explorer.MaxSaved, "pprof": 1 << 20}
 	h := heaptest.Load(t, hproftest.Save(t, p.Build(10_000)))
 	for _, q := range questionsOn(h, survey.Options{Top: 10}) {
 		var answer bytes.Buffer
-		if err := q.ask(&answer); err != nil || answer.Len() > longest && q.name != "pprof" {
+		if err := q.ask(&answer); err != nil || answer.Len() > cmp.Or(longest[q.name], 100_000) {
 			t.Errorf("%s: %d bytes, %v", q.name, answer.Len(), err)
 		}
 		for line := range strings.SplitSeq(expected[q.name], "\n") {
@@ -138,5 +140,17 @@ func TestManyLoadersOfOneClass(t *testing.T) {
 	h := p.answers(t, map[string]string{"loaders": "20,000  app.Script"})
 	if paths, err := survey.MergedPaths(h, "app.Item", survey.Options{Top: 5}); err != nil || paths.Paths[0].Objects != len(scripts) {
 		t.Errorf("the paths are %+v: %v", paths, err)
+	}
+}
+
+func TestAChainOfTwoClassesIsAFewTiles(t *testing.T) {
+	p := newProgram()
+	link, next := p.Class("app.Link", p.Object, 0, []hproftest.Field{hproftest.Ref("item")}, nil), hprof.ID(0)
+	for range 10_000 {
+		next = p.Instance(p.item, p.Instance(link, next))
+	}
+	p.hold(next)
+	if tiles := survey.NewIndex(p.answers(t, nil)).Treemap(0).Tiles; len(tiles) > 20 {
+		t.Errorf("%d tiles", len(tiles))
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"whyoom/internal/diagnose"
 	"whyoom/internal/diff"
+	"whyoom/internal/explorer"
 	"whyoom/internal/flame"
 	"whyoom/internal/graph"
 	"whyoom/internal/heap"
@@ -53,8 +54,7 @@ func questionsOn(h *heap.Heap, options survey.Options) []question {
 	}
 	return []question{
 		{"diagnose", func(w io.Writer) error {
-			incident := diagnose.Incident{Dumps: []diagnose.Dump{diagnose.Examine("heap.hprof", 1, h)}}
-			return report.Diagnosis(diagnose.Diagnose(incident)).Write(w, report.Text, report.Style{})
+			return report.Diagnosis(diagnose.Diagnose(incidentOf(h))).Write(w, report.Text, report.Style{})
 		}},
 		shown("suspects", report.Suspects, func() (survey.Suspects, error) { return survey.NewSuspects(h, options), nil }),
 		shown("summary", report.Summary, func() (survey.Summary, error) { return survey.Summarize(h), nil }),
@@ -85,7 +85,18 @@ func questionsOn(h *heap.Heap, options survey.Options) []question {
 			return report.Diff(diff.Compare(snapshot, snapshot, options.Top)).Write(w, report.Text, report.Style{})
 		}},
 		{"pprof", func(w io.Writer) error { return flame.Profile(h).Write(w) }},
+		{"html", func(w io.Writer) error {
+			incident := incidentOf(h)
+			found := explorer.Evidence{Incident: incident, Diagnosis: new(diagnose.Diagnose(incident)), Focus: diagnose.FocusOf(incident), Heap: h}
+			page, err := explorer.New(found, false).Saved()
+			w.Write(page)
+			return err
+		}},
 	}
+}
+
+func incidentOf(h *heap.Heap) diagnose.Incident {
+	return diagnose.Incident{Dumps: []diagnose.Dump{diagnose.Examine("heap.hprof", 1, h)}}
 }
 
 type counter int

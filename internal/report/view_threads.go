@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"whyoom/internal/survey"
 	"whyoom/internal/words"
@@ -10,7 +11,7 @@ import (
 
 // Threads is the view of the stacks and their locals.
 func Threads(result survey.Threads) Page {
-	page := Page{Title: words.Plural(result.Total, "thread")}
+	page, firstWith := Page{Title: words.Plural(result.Total, "thread")}, map[string]string{}
 	for _, thread := range result.Threads {
 		heading := "a thread whose object is in the lost part of the dump"
 		if thread.Sized != nil {
@@ -19,7 +20,13 @@ func Threads(result survey.Threads) Page {
 		if thread.Failed {
 			heading += "; it ran out of memory"
 		}
-		page.Blocks = append(page.Blocks, Heading(heading), stack(thread))
+		lines := stack(thread)
+		if text := strings.Join(lines, "\n"); firstWith[text] != "" {
+			lines = Listing{"the same stack as " + firstWith[text]}
+		} else if len(lines) > shortStack && thread.Sized != nil {
+			firstWith[text] = thread.ThreadName()
+		}
+		page.Blocks = append(page.Blocks, Heading(heading), lines)
 	}
 	return withRest(page, len(result.Threads), result.Total)
 }
@@ -27,6 +34,8 @@ func Threads(result survey.Threads) Page {
 const (
 	// The middle of a deeper stack is left out, except for as many frames that hold most. No frame shows more locals.
 	stackEnd = 40
+	// A longer stack is shown only once, however many threads have it.
+	shortStack = 3
 	// Smaller locals are only in the JSON.
 	noteworthyLocal = 1024
 )

@@ -39,6 +39,7 @@ type group struct {
 	shallow  uint64
 	retained uint64
 	largest  graph.Pos
+	partner  int32 // the group of the other links, in a chain with links of two classes
 }
 
 type groupKey struct {
@@ -141,7 +142,10 @@ func (g *grouper) place(key groupKey, mayLink bool) int32 {
 	if grandparent := &g.groups[parent.parent]; mayLink && parent.class == key.class {
 		return key.parent
 	} else if mayLink && grandparent.class == key.class && g.groups[grandparent.parent].class == parent.class {
-		return parent.parent // a chain with links of two classes
+		grandparent.partner = key.parent
+		return parent.parent
+	} else if mayLink && parent.partner != 0 && g.groups[parent.partner].class == key.class {
+		return parent.partner
 	}
 	recent := &g.recent[(uint32(key.parent)*31+uint32(key.class))%uint32(len(g.recent))]
 	if g.groups[*recent].groupKey == key {

@@ -51,9 +51,10 @@ func mergePaths(h *heap.Heap, wanted graph.Nodes, weak bool, top int) Paths {
 	})
 
 	routes, objects := findRoutes(h, looksOf(h), search, func(v graph.Visit) bool { return wanted.Has(search.Node(v)) })
+	describer := trail.NewDescriber(h)
 	paths := mergeRoutes(routes, top, maxDescribed,
-		func(v graph.Visit) trail.Trail { return trail.Sketch(h, search.Path(v)) },
-		func(v graph.Visit) trail.Trail { return trail.Describe(h, search.Path(v)) })
+		func(v graph.Visit) trail.Trail { return describer.Sketch(search.Path(v)) },
+		func(v graph.Visit) trail.Trail { return describer.Describe(search.Path(v)) })
 	return Paths{Objects: objects, Weak: weak && objects > 0, Paths: paths}
 }
 

@@ -102,7 +102,7 @@ func (p *Paths) addPaths(h *heap.Heap, to ends, top int) {
 			return
 		}
 	}
-	referrers := h.Graph.NewNodes()
+	referrers, describer := h.Graph.NewNodes(), trail.NewDescriber(h)
 	for _, o := range to.referrers {
 		referrers.Add(o)
 	}
@@ -115,11 +115,11 @@ func (p *Paths) addPaths(h *heap.Heap, to ends, top int) {
 			}
 			left--
 			path := append(search.Path(next), to.target)
-			sketch := trail.Sketch(h, path)
+			sketch := describer.Sketch(path)
 			if signature := sketch.Signature(); seen[signature] {
 				repeats += 1 + len(path)/longStretch
 			} else if p.Weak || !sketch.Last().Weak {
-				seen[signature], p.Paths = true, append(p.Paths, Path{Steps: trail.Describe(h, path)})
+				seen[signature], p.Paths = true, append(p.Paths, Path{Steps: describer.Describe(path)})
 			}
 		}
 		return enough()

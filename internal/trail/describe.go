@@ -13,13 +13,37 @@ type Describer struct {
 	Reference func(from, to heap.Object) heap.Reference
 }
 
-// Describe explains each edge of a path, and leaves out the middle of long chains.
-func Describe(h *heap.Heap, path []heap.Object) Trail {
-	return Describer{h, func(o heap.Object) Subject { return SubjectOf(h, o) }, h.ReferenceTo}.Describe(path)
+// NewDescriber returns one for many paths, which reads a large object only once. It is for one goroutine.
+func NewDescriber(h *heap.Heap) Describer {
+	const manyEdges = 256
+	subjects, references := map[heap.Object]Subject{}, map[heap.Object]func(heap.Object) heap.Reference{}
+	subject := func(o heap.Object) Subject {
+		s, known := subjects[o]
+		if !known {
+			if s = SubjectOf(h, o); s.Entries != nil && *s.Entries >= manyEdges {
+				subjects[o] = s
+			}
+		}
+		return s
+	}
+	reference := func(from, to heap.Object) heap.Reference {
+		if len(h.Graph.Edges(from)) < manyEdges || h.KindOf(from).Elem != 0 {
+			return h.ReferenceTo(from, to)
+		}
+		if references[from] == nil {
+			references[from] = h.ReferencesFrom(from)
+		}
+		return references[from](to)
+	}
+	return Describer{h, subject, reference}
 }
 
+// Describe explains each edge of a path, and leaves out the middle of long chains.
+func Describe(h *heap.Heap, path []heap.Object) Trail { return NewDescriber(h).Describe(path) }
+
 // Sketch is Describe without addresses, indexes and counts. It is enough to tell a path's Signature.
-func Sketch(h *heap.Heap, path []heap.Object) Trail {
+func (d Describer) Sketch(path []heap.Object) Trail {
+	h := d.Heap
 	subject := func(o heap.Object) Subject {
 		s := bareSubject(h, o)
 		if h.ClassOf(o).IsCollection() {
@@ -31,7 +55,7 @@ func Sketch(h *heap.Heap, path []heap.Object) Trail {
 		if array := h.KindOf(from); array.Elem == hprof.Object && to != array.Class.Object {
 			return heap.Reference{Via: heap.ViaElement}
 		}
-		return h.ReferenceTo(from, to)
+		return d.Reference(from, to)
 	}
 	return Describer{h, subject, reference}.Describe(path)
 }
