@@ -44,12 +44,12 @@ type Class struct {
 // Compare lists at most top holders and classes, or all that changed if top is 0.
 func Compare(before, after *Snapshot, top int) Diff {
 	d := Diff{Before: before.Side, After: after.Side, Growth: int64(after.Bytes - before.Bytes), SameProgram: SameProgram(before, after)}
-	names := maps.Clone(before.classes)
-	maps.Copy(names, after.classes)
+	names := maps.Clone(before.Classes)
+	maps.Copy(names, after.Classes)
 	var classes []Class
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		if before.classes[name] != after.classes[name] {
-			classes = append(classes, Class{name, changeOf(before.classes[name], after.classes[name])})
+		if before.Classes[name] != after.Classes[name] {
+			classes = append(classes, Class{name, changeOf(before.Classes[name], after.Classes[name])})
 		}
 	}
 	holders := holdersOf(merge(before, after))

@@ -84,14 +84,14 @@ func merge(snapshots ...*Snapshot) *branch {
 	}
 	top, known := &branch{}, map[key]*branch{}
 	for side, s := range snapshots {
-		branches := append(make([]*branch, 0, len(s.paths)), top)
-		for path, turn := range s.paths[1:] {
+		branches := append(make([]*branch, 0, len(s.Paths)), top)
+		for path, turn := range s.Paths[1:] {
 			k := key{branches[turn.From], turn.To}
 			if known[k] == nil {
 				known[k] = &branch{Step: turn.To}
 				k.parent.children = append(k.parent.children, known[k])
 			}
-			known[k].sides[side], branches = s.places[path+1], append(branches, known[k])
+			known[k].sides[side], branches = s.Places[path+1], append(branches, known[k])
 		}
 	}
 	return top
@@ -125,7 +125,7 @@ func holdersOf(top *branch) (holders []Holder) {
 			}
 		}
 		if change := changeOf(own[0], own[1]); change.Growth != 0 {
-			holders = append(holders, Holder{path, b.sides[1].address, change, b.sides[0].entries, b.sides[1].entries, contents})
+			holders = append(holders, Holder{path, b.sides[1].Address, change, b.sides[0].Entries, b.sides[1].Entries, contents})
 		}
 	}
 	for _, start := range top.children {

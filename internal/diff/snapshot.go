@@ -15,13 +15,19 @@ import (
 // the heap, so that two dumps are never in memory together.
 type Snapshot struct {
 	Side
-	classes map[string]Amount
-	paths   []ownership.Turn[Step]
-	places  []place // by path
+	tally
 
 	// program has the names of the application's classes, and main that of the one it was started by, if known.
 	program map[string]bool
 	main    string
+}
+
+// A tally is a heap by class and by path.
+type tally struct {
+	Classes map[string]Amount
+	Paths   []ownership.Turn[Step]
+	Places  []place // by path
+	Total   Amount
 }
 
 // A Side is one of the two dumps.
@@ -40,10 +46,10 @@ type Amount struct {
 
 // A place is the objects at the end of one path.
 type place struct {
-	Amount  // the bytes include all that the objects own
+	Amount               // the bytes include all that the objects own
+	Address heap.Address `json:",omitzero"`  // of the first, unless the place is tiny
+	Entries *int         `json:",omitempty"` // of a collection that is the only object
 	first   heap.Object
-	address heap.Address // of the first, unless the place is tiny
-	entries *int         // of a collection that is the only object
 }
 
 // A labeller's labels are paths, shifted to make room for partBit.
@@ -96,33 +102,36 @@ func lastingName(class string) string {
 
 // Take sums up a heap by class and by the path from a root.
 func Take(path string, h *heap.Heap) *Snapshot {
+	s := &Snapshot{tally: heap.RememberRead(h, "diff", func() tally { return tallyOf(h) })}
+	s.Side = Side{path, h.Header.Written(), s.Total, survey.ConditionOf(h)}
+	s.program, s.main = identify(h)
+	return s
+}
+
+func tallyOf(h *heap.Heap) tally {
 	l := &labeller{Paths: ownership.NewPaths[Step](), heap: h, places: make([]place, 1), census: make([]int, len(h.Kinds()))}
 	ownership.Assign(h, l)
-	s := &Snapshot{
-		Side:    Side{Path: path, Written: h.Header.Written(), Condition: survey.ConditionOf(h)},
-		classes: map[string]Amount{}, paths: l.Values, places: l.places,
-	}
-	s.program, s.main = identify(h)
+	t := tally{Classes: map[string]Amount{}, Paths: l.Values, Places: l.places}
 	for k, count := range l.census {
 		if count > 0 {
 			name, bytes := lastingName(h.Kinds()[k].Class.Name), uint64(count)*h.Graph.Kinds[k].Size
-			s.classes[name] = Amount{s.classes[name].Objects + count, s.classes[name].Bytes + bytes}
-			s.Objects, s.Bytes = s.Objects+count, s.Bytes+bytes
+			t.Classes[name] = Amount{t.Classes[name].Objects + count, t.Classes[name].Bytes + bytes}
+			t.Total = Amount{t.Total.Objects + count, t.Total.Bytes + bytes}
 		}
 	}
 	const tiny = 20_000 // times smaller than the heap
-	for path := len(s.places) - 1; path > 0; path-- {
-		p := &s.places[path]
-		if s.places[s.paths[path].From].Bytes += p.Bytes; p.Bytes >= s.Bytes/tiny {
-			p.address = h.Address(p.first)
+	for path := len(t.Places) - 1; path > 0; path-- {
+		p := &t.Places[path]
+		if t.Places[t.Paths[path].From].Bytes += p.Bytes; p.Bytes >= t.Total.Bytes/tiny {
+			p.Address = h.Address(p.first)
 		}
 		if p.Objects == 1 {
 			if entries, ok := h.Entries(p.first); ok {
-				p.entries = &entries
+				p.Entries = &entries
 			}
 		}
 	}
-	return s
+	return t
 }
 
 func identify(h *heap.Heap) (classes map[string]bool, main string) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"whyoom/internal/mem"
 	"whyoom/internal/parallel"
 )
 
@@ -18,19 +19,26 @@ func (e *Explorer) Prepare() {
 	guard := func(task func()) func() {
 		return func() { e.guarded(func() error { task(); return nil }) }
 	}
-	guardAll := func(tasks []func()) (guarded []func()) {
-		for _, task := range tasks {
-			guarded = append(guarded, guard(task))
-		}
-		return guarded
-	}
-	// What the clicks need takes little time and memory.
-	parallel.Do(slices.Concat([]func(){ask("treemap")}, guardAll(e.index.Preparations()), []func(){ask("census?by=class"), ask("threads"), ask("loaders")})...)
+	first, later := e.index.Preparations()
+	together(slices.Concat(
+		each(first, guard), each([]key{"treemap", "census?by=class", "threads", "loaders"}, ask), each(later, guard),
+	)...)
 	// One at a time, since each takes memory for every object, and before the tables that would add to that.
 	ask("histogram?by=class")()
 	ask("waste")()
 	ask("diff")()
 	last := []func(){e.tables.Prepare}
 	guard(func() { last = append(last, e.index.MemberPreparations()...) })()
-	parallel.Do(guardAll(last)...)
+	together(each(last, guard)...)
+}
+
+// together runs tasks side by side, unless memory is short: each would then push the other's arrays out.
+func together(tasks ...func()) {
+	if !mem.Short() {
+		parallel.Do(tasks...)
+		return
+	}
+	for _, task := range tasks {
+		task()
+	}
 }

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"whyoom/internal/heap"
-	"whyoom/internal/parallel"
 	"whyoom/internal/survey"
 )
 
@@ -48,7 +47,11 @@ func (e *Explorer) Saved() ([]byte, error) {
 	s.room = MaxSaved - len(empty)
 
 	values, problems := make([]any, len(overviews)), make([]error, len(overviews))
-	parallel.Each(len(overviews), func(_, i int) { values[i], problems[i] = s.value(overviews[i].key) })
+	var tasks []func()
+	for i, overview := range overviews {
+		tasks = append(tasks, func() { values[i], problems[i] = s.value(overview.key) })
+	}
+	together(tasks...)
 	for i, overview := range overviews {
 		if problems[i] == nil {
 			s.keep(overview.key, values[i], overview.share)

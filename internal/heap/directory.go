@@ -15,15 +15,15 @@ import (
 type Directory struct {
 	heap       *Heap
 	pages      []addressPage
+	addresses  func() []Address // by object, where its page is filled
 	blocksRead atomic.Int64
 	index      func() *index
 }
 
-// An addressPage has the addresses of consecutive objects, once it was asked for often.
+// An addressPage is consecutive objects, whose addresses are kept once they were asked for often.
 type addressPage struct {
-	asked     atomic.Int32
-	once      sync.Once
-	addresses []Address
+	asked atomic.Int32
+	once  sync.Once
 }
 
 const (
@@ -35,7 +35,10 @@ const (
 
 // NewDirectory returns a Directory that lasts as long as the Heap.
 func (h *Heap) NewDirectory() *Directory {
-	return &Directory{heap: h, pages: make([]addressPage, h.bootLoader/pageObjects+1), index: sync.OnceValue(h.indexAgain)}
+	return &Directory{
+		heap: h, pages: make([]addressPage, h.bootLoader/pageObjects+1), index: sync.OnceValue(h.indexAgain),
+		addresses: sync.OnceValue(func() []Address { return mem.Make[Address](&h.arena, int(h.bootLoader)) }),
+	}
 }
 
 // Address returns the address of o.
@@ -49,15 +52,20 @@ func (d *Directory) Address(o Object) Address {
 		page.asked.Add(1)
 		return h.Address(o)
 	}
+	addresses := d.addresses()
 	page.once.Do(func() {
-		page.addresses = make([]Address, pageObjects)
-		for i := range Object(pageObjects) {
-			if next := o - o%pageObjects + i; next < h.bootLoader {
-				page.addresses[i] = h.Address(next)
-			}
+		first := o - o%pageObjects
+		for next := first; next < min(first+pageObjects, h.bootLoader); next++ {
+			addresses[next] = h.Address(next)
 		}
 	})
-	return page.addresses[o%pageObjects]
+	return addresses[o]
+}
+
+// Prepare does now the work that some later Find would have to, so that none reads the file.
+func (d *Directory) Prepare() {
+	d.index()
+	d.blocksRead.Store(fewBlocks + 1)
 }
 
 // Find returns the object at an address, or None.

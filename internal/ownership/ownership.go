@@ -64,7 +64,9 @@ func Assign(h *heap.Heap, labeller Labeller) []Kept {
 		s.classIDs[k+1] = uint32(kind.Class.Object)
 	}
 	var strong []heap.Object
-	parallel.Do(func() { strong = h.Graph.StronglyReached(classesWithObjects(h)) }, func() { s.fieldMap = newFieldMap(h, &arena) })
+	parallel.Do(func() { s.fieldMap = newFieldMap(h, &arena) }, func() {
+		strong = heap.Remember(h, "strong classes", func() []heap.Object { return h.Graph.StronglyReached(classesWithObjects(h)) })
+	})
 	s.spread = h.Graph.NewSpread()
 	defer s.spread.Free()
 

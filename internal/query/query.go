@@ -95,8 +95,8 @@ func plainCells(row []any) []any {
 	return row
 }
 
-// maxMemory is what SQLite may use to sort and group. It is given no file to spill into.
-const maxMemory = min(2<<30, math.MaxInt/4)
+// SQLite may use this much to sort and group, as far as the memory limit allows. It is given no file to spill into.
+const leastMemory, mostMemory = 32 << 20, min(2<<30, math.MaxInt/4)
 
 // Why a query is refused.
 var (
@@ -104,6 +104,10 @@ var (
 	ErrHidden      = errors.New("the text of strings and the values of primitives are hidden")
 )
 
-func tooLarge() error {
-	return fmt.Errorf("the query needs more than %s to sort or group; narrow it by class, or give ORDER BY a LIMIT", words.Bytes(maxMemory))
+func tooLarge(memory int) error {
+	advice := "narrow it by class, or give ORDER BY a LIMIT"
+	if memory < mostMemory {
+		advice = "narrow it by class, give ORDER BY a LIMIT, or allow more with --max-memory"
+	}
+	return fmt.Errorf("the query needs more than %s to sort or group; %s", words.Bytes(uint64(memory)), advice)
 }

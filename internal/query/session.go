@@ -22,6 +22,7 @@ type session struct {
 	hideValues bool
 
 	conn    *sqlite3.Conn
+	memory  int // what SQLite may use
 	plans   []plan
 	cursors []*cursor
 	used    []*table
@@ -38,7 +39,7 @@ func (s *session) execute(sql string, run func(*sqlite3.Stmt) error) (err error)
 		// The library panics when SQLite's memory is used up.
 		cause := recover()
 		if failure, ok := cause.(error); ok && failure.Error() == sqlite3.NOMEM.Error() {
-			err = tooLarge()
+			err = tooLarge(s.memory)
 		} else if cause != nil {
 			panic(cause)
 		}
@@ -68,7 +69,8 @@ func (s *session) execute(sql string, run func(*sqlite3.Stmt) error) (err error)
 }
 
 func (s *session) open() (err error) {
-	if s.conn, err = sqlite3.OpenContext(sqlite3.WithMaxMemory(s.ctx, maxMemory), ":memory:"); err != nil {
+	s.memory = min(max(mem.Room(), leastMemory), mostMemory)
+	if s.conn, err = sqlite3.OpenContext(sqlite3.WithMaxMemory(s.ctx, int64(s.memory)), ":memory:"); err != nil {
 		return err
 	}
 	s.conn.SetInterrupt(s.ctx)

@@ -34,12 +34,11 @@ func NewIndex(h *heap.Heap, notable ...heap.Object) *Index {
 	return x
 }
 
-// Preparations make the tables ahead of the questions, those first that most questions need.
-func (x *Index) Preparations() []func() {
-	return []func(){
-		func() { x.ways() }, func() { x.heap.Positions() }, x.knowGiants, func() { x.heap.Branches().Prepare() },
-		func() { x.instances(); x.looks() }, x.directory.Prepare, func() { x.heap.Backlinks().Prepare() },
-	}
+// Preparations make the tables ahead of the questions. Nearly every question needs the first.
+func (x *Index) Preparations() (first, later []func()) {
+	first = []func(){func() { x.ways() }, func() { x.heap.Positions() }, x.knowGiants, func() { x.heap.Branches().Prepare() }}
+	later = []func(){func() { x.instances() }, func() { x.looks() }, x.directory.Prepare, func() { x.heap.Backlinks().Prepare() }}
+	return first, later
 }
 
 // A Window is the part of a long list that is wanted.

@@ -122,7 +122,7 @@ func grown(table []group) []group {
 func (f *finder) largestOf(groups []group) []group {
 	groups = slices.DeleteFunc(groups, func(g group) bool { return g.gain == 0 })
 	slices.SortFunc(groups, func(a, b group) int { return cmp.Or(cmp.Compare(b.gain, a.gain), cmp.Compare(a.last, b.last)) })
-	return survey.Limited(groups, f.options.Top)
+	return survey.Limited(groups, f.top)
 }
 
 func (f *finder) describe(g group) Duplicate {
@@ -132,9 +132,6 @@ func (f *finder) describe(g group) Duplicate {
 	}
 	if chars, ok := f.CharsOf(g.last); ok {
 		d.Length = chars.Length
-	}
-	if f.options.ShowValues {
-		d.Text = survey.Preview(f.Heap, g.last)
 	}
 	return d
 }

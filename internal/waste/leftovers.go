@@ -55,7 +55,7 @@ func (f *finder) references(all []ownership.Kept) (result []References) {
 		}
 		r.Findings = slices.DeleteFunc(r.Findings, func(r Referrer) bool { return r.Referents == 0 })
 		slices.SortStableFunc(r.Findings, func(a, b Referrer) int { return cmp.Compare(b.Bytes, a.Bytes) })
-		r.Findings = survey.Limited(r.Findings, f.options.Top)
+		r.Findings = survey.Limited(r.Findings, f.top)
 		result = append(result, r)
 	}
 	return result
@@ -88,6 +88,6 @@ func (f *finder) unreachable() (u Unreachable) {
 	classes := slices.SortedFunc(maps.Values(byClass), func(a, b Garbage) int {
 		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Class, b.Class))
 	})
-	u.Classes, u.Total = survey.Limited(classes, f.options.Top), len(classes)
+	u.Classes, u.Total = survey.Limited(classes, f.top), len(classes)
 	return u
 }

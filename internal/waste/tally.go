@@ -66,7 +66,7 @@ func (f *finder) fill(category *Category, index int) {
 	}
 	slices.SortFunc(sums, func(a, b sum) int { return cmp.Or(cmp.Compare(b.gain, a.gain), cmp.Compare(a.example, b.example)) })
 	category.Findings, category.Total = []Finding{}, len(sums)
-	for _, s := range survey.Limited(sums, f.options.Top) {
+	for _, s := range survey.Limited(sums, f.top) {
 		category.Findings = append(category.Findings, Finding{f.placeOf(s.spot), s.class, int(s.objects), s.gain, f.Address(s.example &^ lastResort)})
 	}
 }

@@ -86,15 +86,30 @@ type finder struct {
 	*heap.Heap
 	*sites
 	arena   *mem.Arena
-	options survey.Options
+	top     int
 	tallies []tally // by worker
 }
 
 // Find looks at every live object.
 func Find(h *heap.Heap, options survey.Options) Waste {
+	w := heap.RememberRead(h, []any{"waste", options.Top}, func() Waste { return find(h, options.Top) })
+	if options.ShowValues {
+		examples := make([]heap.Address, len(w.Duplicates))
+		for i, d := range w.Duplicates {
+			examples[i] = d.Example
+		}
+		objects := h.Find(examples...)
+		for i, d := range w.Duplicates {
+			w.Duplicates[i].Text = survey.Preview(h, objects[d.Example])
+		}
+	}
+	return w
+}
+
+func find(h *heap.Heap, top int) Waste {
 	var arena mem.Arena
 	defer arena.Close()
-	f := &finder{Heap: h, sites: newSites(h, &arena), arena: &arena, options: options}
+	f := &finder{Heap: h, sites: newSites(h, &arena), arena: &arena, top: top}
 	kept := ownership.Assign(h, f.sites)
 	f.labelOf = mem.Cool(&arena, f.labelOf)
 	for range parallel.Workers() {

@@ -118,8 +118,9 @@ export type BriefThread = Partial<Sized> & { failed?: boolean; at?: string };
 
 export type Thread = Partial<Sized> & {
   failed: boolean;
-  frames: { frame: string; retained: number; locals: Sized[] }[];
+  frames: { frame: string; retained: number; locals: Sized[]; skipped?: number; more_locals?: number }[];
   other_locals?: Sized[];
+  more_other_locals?: number;
 };
 
 export interface Loader extends Sized {

@@ -12,7 +12,7 @@ function nameOf({ name, address }: Partial<Sized>): string {
   return name || (address ? `unnamed, at ${address}` : "lost from the dump");
 }
 
-function Locals({ locals }: { locals: Sized[] }) {
+function Locals({ locals, more }: { locals: Sized[]; more: number | undefined }) {
   return (
     <ul>
       {locals.map((local) => (
@@ -21,22 +21,24 @@ function Locals({ locals }: { locals: Sized[] }) {
           <Share part={local.retained} whole={liveBytes} />
         </li>
       ))}
+      {more && <li class="muted">{plural(more, "smaller object")}</li>}
     </ul>
   );
 }
 
-function Stack({ thread: { frames, other_locals } }: { thread: Thread }) {
+function Stack({ thread: { frames, other_locals, more_other_locals } }: { thread: Thread }) {
   const [shown, setShown] = useState(200);
   if (frames.length === 0 && !other_locals) return <Empty>It has no Java frames.</Empty>;
   return (
     <ol class="frames">
-      {frames.slice(0, shown).map(({ frame, locals }, i) => (
+      {frames.slice(0, shown).map(({ frame, locals, skipped, more_locals }, i) => (
         <li key={i}>
+          {skipped && <p class="muted">{plural(skipped, "frame")} left out</p>}
           <code>
             <span class="package">{frame.slice(0, -shortFrame(frame).length)}</span>
             {shortFrame(frame)}
           </code>
-          <Locals locals={locals} />
+          <Locals locals={locals} more={more_locals} />
         </li>
       ))}
       {frames.length > shown && (
@@ -49,7 +51,7 @@ function Stack({ thread: { frames, other_locals } }: { thread: Thread }) {
       {other_locals && (
         <li>
           <span class="muted">In no frame</span>
-          <Locals locals={other_locals} />
+          <Locals locals={other_locals} more={more_other_locals} />
         </li>
       )}
     </ol>
