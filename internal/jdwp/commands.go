@@ -101,11 +101,7 @@ func (c *Conn) LocalValues(thread, frame ID, slots []Slot, then func([]Value)) {
 }
 
 func (c *Conn) values(what command, data packet, count int, then func([]Value)) {
-	c.ask(what, data, func(r *reader) {
-		if values := list(r, r.value); len(values) == count {
-			then(values)
-		}
-	})
+	c.ask(what, data, func(r *reader) { exactly(count, r, r.value, then) })
 }
 
 // TypeOf asks for an object's class.
@@ -131,9 +127,9 @@ func (c *Conn) Elements(array ID, count int, then func([]Value)) {
 	}
 	c.ask(arrayValues, of(array).int(0).int(count), func(r *reader) {
 		if tag := r.byte(); primitiveSize(tag) > 0 {
-			then(list(r, func() Value { return r.untagged(tag) }))
+			exactly(count, r, func() Value { return r.untagged(tag) }, then)
 		} else {
-			then(list(r, r.value))
+			exactly(count, r, r.value, then)
 		}
 	})
 }
@@ -199,8 +195,6 @@ type Frame struct {
 // Frames lists frames of a suspended thread, from the innermost, which is 0.
 func (c *Conn) Frames(thread ID, first, count int, then func([]Frame)) {
 	c.ask(threadFrames, of(thread).int(first).int(count), func(r *reader) {
-		if frames := list(r, func() Frame { return Frame{r.id(), r.location()} }); len(frames) == count {
-			then(frames)
-		}
+		exactly(count, r, func() Frame { return Frame{r.id(), r.location()} }, then)
 	})
 }

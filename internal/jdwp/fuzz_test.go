@@ -26,6 +26,7 @@ func FuzzReplies(f *testing.F) {
 		reply(7, 0, append(packet{}.int(1).id(6), place...)), reply(8, 0, packet{}.string("thé")), reply(9, 0, packet{}.int(1)),
 	))
 	f.Add(reply(5, 0, packet{'C'}.int(2).int(0x610062)))
+	f.Add(reply(5, 0, packet{'C'}.int(9).int(0x610062)))
 	f.Add(event(append(packet{suspendThread}.int(1).byte(byte(Breakpoint)).int(1).id(2), place...)))
 	f.Add(event(slices.Concat(packet{suspendAll}.int(1).byte(byte(Exception)).int(1).id(2), place, packet{TagObject}.id(9), place)))
 	f.Add(event(packet{suspendNone}.int(1).byte(byte(ClassPrepare)).int(1).id(2).byte(1).id(3).string("LNode;").int(7)))

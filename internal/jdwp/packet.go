@@ -109,3 +109,10 @@ func list[T any](r *reader, item func() T) []T {
 	}
 	return items
 }
+
+// exactly hands a list on only if it is whole and as long as was asked for, since callers index it.
+func exactly[T any](count int, r *reader, item func() T, then func([]T)) {
+	if items := list(r, item); len(items) == count && !r.bad {
+		then(items)
+	}
+}
