@@ -2,6 +2,7 @@ package area
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -79,7 +80,11 @@ func Keywords() []string {
 // several lines, lack the error's name, or have it in any case.
 func MatchPasted(text string) (Message, bool) {
 	var weak *Message
+	keywords := Keywords()
 	for line := range strings.Lines(text) {
+		if !slices.ContainsFunc(keywords, func(keyword string) bool { return strings.Contains(line, keyword) }) {
+			continue
+		}
 		match, ok := MatchLine(strings.TrimSpace(line))
 		if ok && match.Area != Unknown && match.Nature != Aside {
 			return match.Message, true
@@ -87,7 +92,8 @@ func MatchPasted(text string) (Message, bool) {
 			weak = &match.Message
 		}
 	}
-	flat := strings.ToLower(strings.Join(strings.Fields(text), " "))
+	const typed = 8 << 10 // a longer text is a log, which has its messages as they are printed
+	flat := strings.ToLower(strings.Join(strings.Fields(text[:min(len(text), typed)]), " "))
 	for i, m := range messages {
 		start, _, _ := strings.Cut(strings.ToLower(m.keyword()), " (")
 		name := strings.ToLower(m.Error[strings.LastIndexByte(m.Error, '.')+1:])

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -44,6 +45,9 @@ func newExplain(streams Streams) *cobra.Command {
 		}
 		if message, ok := area.MatchPasted(question); ok {
 			return out.write(report.Area(area.Get(message.Area), &message, major))
+		}
+		if strings.Count(question, "\n") > 100 {
+			return workError{errors.New("that starts with no message about memory that whyoom knows; 'whyoom diagnose' reads a whole log")}
 		}
 		var names []string
 		for _, a := range area.All() {

@@ -33,3 +33,9 @@ func TestWrongUsageSaysWhatToType(t *testing.T) {
 	run("plan", "--threads", "-1").mustSay(t, 2, "0 to")
 	run("plan", "--memory", "1g", "--direct", "512k").mustSay(t, 0, "~512 KiB")
 }
+
+func TestExplainTakesALongPaste(t *testing.T) {
+	log := strings.Repeat("INFO an order was accepted\n", 20_000)
+	runWithInput([]byte(log+"java.lang.OutOfMemoryError: Metaspace\n"), "explain", "-").mustSay(t, 0, "MaxMetaspaceSize")
+	runWithInput([]byte(log), "explain", "-").mustSay(t, 1, "reads a whole log")
+}
