@@ -168,6 +168,17 @@ func (a *activity) heapBytesWithHeld() float64 {
 	return bytes
 }
 
+// heapBytesKept leaves out the garbage that is made with each thing.
+func (a *activity) heapBytesKept() float64 {
+	bytes := float64(a.heapBytes)
+	for _, each := range a.held {
+		if each.Lifetime > 0 {
+			bytes += float64(each.Count) * each.heapBytesKept()
+		}
+	}
+	return bytes
+}
+
 // reached is the count or, for arrays that double, how many times the first the last one was.
 func (a *activity) reached() int64 {
 	if a.Doubles {

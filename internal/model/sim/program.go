@@ -87,7 +87,7 @@ func (p *program) stride(atMost float64) float64 {
 
 var errSpent = errors.New("the simulation has taken all the steps that it may")
 
-// mostSteps bounds the work of one simulation to some seconds. A day of a busy 4 GiB heap takes a hundredth of it.
+// mostSteps bounds the work of one simulation to some seconds. A day of a busy 4 GiB heap is well within it.
 const mostSteps = 40_000_000
 
 // spend counts a step, a batch of things or a collection.

@@ -9,6 +9,7 @@ import (
 	"whyoom/internal/model/sim/gc"
 	"whyoom/internal/model/sim/workload"
 	"whyoom/internal/model/sizing"
+	"whyoom/internal/words"
 )
 
 // A Result is what became of a workload. Its size is bounded, however long that ran.
@@ -79,6 +80,7 @@ func (p *program) report(r *Result, err error) {
 	case err != nil:
 		r.Area = area.Unknown
 		r.Reason = "Nothing had failed when the simulation reached its limit of steps. Ask for a shorter time, a larger heap or lower rates."
+		p.noteLeak()
 	case p.finished():
 		r.Reason = "The program ran to its end."
 	default:
@@ -119,9 +121,17 @@ func (p *program) culprit(failed area.ID, summaries []Activity) (index int) {
 
 // noteLeak keeps a slow leak from passing for health, when the time was too short for it.
 func (p *program) noteLeak() {
+	var bytesPerSecond float64
 	for _, a := range p.activities {
 		if a.family.Permanent && a.Count == 0 && a.Variants == 0 {
-			p.note(fmt.Sprintf("The %s have no end and are never let go, so they may yet fill an area. A longer duration tells when.", a.Name))
+			p.note(fmt.Sprintf("The %s have no end and are never let go, so they may yet fill an area.", a.Name))
+			if a.Start < p.heap.Now {
+				bytesPerSecond += a.Rate * a.heapBytesKept()
+			}
 		}
+	}
+	left := float64(bounded(p.jvm.MaxMemory) - p.samples.last().reachable)
+	if seconds := left / bytesPerSecond; seconds > 0 && seconds < 100*workload.Longest {
+		p.note("At that rate the heap is full after about " + words.Span(seconds) + " more, unless another area is first. That is a straight line, and not simulated.")
 	}
 }

@@ -42,7 +42,9 @@ type sample struct {
 	reached              []int64 // by each activity
 }
 
-func (s *samples) next() float64 { return s.all[len(s.all)-1].uptime + s.interval }
+func (s *samples) last() sample { return s.all[len(s.all)-1] }
+
+func (s *samples) next() float64 { return s.last().uptime + s.interval }
 
 func (s *samples) add(latest sample) {
 	if len(s.all) == MaxPoints {
@@ -58,7 +60,7 @@ func (s *samples) add(latest sample) {
 // Long pauses for a heap that has room are another matter.
 func (s *samples) thrashingSince(heapLimit int64) float64 {
 	const share, noticeable = 0.9, 10 // seconds
-	last := s.all[len(s.all)-1]
+	last := s.last()
 	since := last
 	for _, earlier := range slices.Backward(s.all) {
 		if since.paused-earlier.paused < share*(since.uptime-earlier.uptime) {

@@ -168,7 +168,7 @@ func (s *startup) settleHeap(unit uint64) error {
 	}
 	s.minHeap.value = align.Up(s.minHeap.value, unit)
 	s.adjust(&s.initialHeap, align.Up(s.initialHeap.value, unit))
-	if s.initialHeap.typed && s.initialHeap.value < s.minHeap.value {
+	if (s.initialHeap.typed || s.JDK < 8) && s.initialHeap.value < s.minHeap.value {
 		return refuse("Incompatible minimum and initial heap sizes specified", "InitialHeapSize", "MinHeapSize")
 	}
 	s.maxHeap.value = max(s.maxHeap.value, s.initialHeap.value)

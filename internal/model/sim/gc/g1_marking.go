@@ -46,12 +46,14 @@ func (g *g1) finishMarking() {
 	const mostLive = 0.85
 	g.marking, g.candidates = false, g.candidates[:0]
 	g.freeGiants(true)
+	examined := 0
 	for i := range g.all {
 		region := &g.all[i]
 		if region.kind != oldRegion || !region.mortal {
 			continue
 		}
 		live := region.used
+		examined++
 		for _, r := range region.runs {
 			live -= r.unreachable() * r.size
 		}
@@ -70,7 +72,7 @@ func (g *g1) finishMarking() {
 	const mixedPauses = 8
 	g.perPause = (len(g.candidates) + mixedPauses - 1) / mixedPauses
 	g.heap.Concurrent++
-	g.heap.visited += int64(len(g.all) / 4)
+	g.heap.visited += int64(max(examined/4, len(g.all)/32))
 	if g.heap.jvm.JDK >= 8 {
 		g.heap.Marked()
 	}
