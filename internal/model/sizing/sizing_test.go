@@ -137,7 +137,7 @@ func TestOddGenerationsMatchHotSpot(t *testing.T) {
 	classes, memory := testenv.FindJDK(t, 7).Compile("testdata/Sizes.java"), hostMemory(t)
 	for version, cases := range map[int][]string{
 		17: {"-Xmn512"},
-		7:  {"-Xmn128k", "-Xms174m -XX:InitialHeapSize=67301144", "-XX:NewSize=1 -XX:OldSize=8m"},
+		7:  {"-Xmn128k", "-Xms174m -Xmx174m -XX:InitialHeapSize=67301144", "-XX:NewSize=1 -XX:OldSize=8m"},
 		8:  {"-Xms10m -XX:OldSize=10176k", "-Xms40m -XX:OldSize=35m", "-Xms40m -XX:OldSize=9m", "-Xms40m -Xmn20m -XX:OldSize=30m", "-XX:OldSize=30m"},
 	} {
 		for _, args := range cases {
