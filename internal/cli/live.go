@@ -51,11 +51,11 @@ func openJVM(argument string) (*live.JVM, error) {
 // durationFlag adds a flag that takes a time with a unit, or a number of seconds.
 func durationFlag(command *cobra.Command, name string, value time.Duration, usage string) *time.Duration {
 	const shortest = 10 * time.Millisecond
-	command.Flags().Func(name, usage+" (default "+value.String()+")", func(text string) (err error) {
+	command.Flags().Func(name, usage+" (default "+value.String()+")", func(text string) error {
 		if strings.Trim(text, "0123456789.") == "" {
 			text += "s"
 		}
-		if value, err = time.ParseDuration(text); err != nil || value < shortest {
+		if timeInto(&value)(text) != nil || value < shortest {
 			return fmt.Errorf("give a time of at least %v, such as 500ms or 2s", shortest)
 		}
 		return nil

@@ -110,7 +110,7 @@ func (d *Dump) ReadStrings(wanted map[ID]string) error {
 		}
 		id := w.id()
 		if _, ok := wanted[id]; ok {
-			wanted[id] = decodeModifiedUTF8(w.take(int(min(size, maxNameSize))))
+			wanted[id] = ModifiedUTF8(w.take(int(min(size, maxNameSize))))
 		}
 	})
 }

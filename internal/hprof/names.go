@@ -6,9 +6,9 @@ import (
 	"unicode/utf8"
 )
 
-// decodeModifiedUTF8 decodes the JVM's variant of UTF-8, in which NUL takes
-// two bytes and other planes are written as surrogate pairs.
-func decodeModifiedUTF8(b []byte) string {
+// ModifiedUTF8 decodes the JVM's variant of UTF-8, in which NUL takes
+// two bytes and other planes are written as surrogate pairs. Class files and recordings have it too.
+func ModifiedUTF8(b []byte) string {
 	if utf8.Valid(b) {
 		return string(b)
 	}

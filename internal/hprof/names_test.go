@@ -11,7 +11,7 @@ func TestDecodeModifiedUTF8(t *testing.T) {
 		"half\xED\xA0\xBD":               "half\uFFFD",
 		"cut\xE2\x82":                    "cut\uFFFD\uFFFD",
 	} {
-		if got := decodeModifiedUTF8([]byte(encoded)); got != want {
+		if got := ModifiedUTF8([]byte(encoded)); got != want {
 			t.Errorf("%q decodes to %q, want %q", encoded, got, want)
 		}
 	}

@@ -78,7 +78,7 @@ func (d *Dump) AppendRedactedStart(b []byte, keep *Exceptions) ([]byte, error) {
 			return
 		}
 		name, text := w.id(), w.take(int(min(length-id, maxNameSize)))
-		if named[name] || keep.FieldNames[decodeModifiedUTF8(text)] || slices.Contains(androidHeaps, string(text)) {
+		if named[name] || keep.FieldNames[ModifiedUTF8(text)] || slices.Contains(androidHeaps, string(text)) {
 			b = append(appendID(appendRecordHeader(b, tagString, id+int64(len(text))), name, d.IDSize), text...)
 		}
 	})

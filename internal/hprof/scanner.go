@@ -182,6 +182,13 @@ func (s *Scanner) Elements() []byte {
 	return b[:n]
 }
 
+// SkipElements passes over an array's next n elements without reading them.
+func (s *Scanner) SkipElements(n int) {
+	bytes := min(s.body, int64(n)*int64(s.Elem.Size(s.idSize)))
+	s.skip(bytes)
+	s.body -= bytes
+}
+
 // Damage returns what stopped the Scanner before the end of its span.
 func (s *Scanner) Damage() (Damage, bool) {
 	if s.damage == nil {

@@ -78,7 +78,7 @@ var takesValue = []string{
 
 // mainIn returns the class, jar or module on a `java` command line, or "" if it is another launcher's or hides it in a file.
 func mainIn(arguments []string) string {
-	if len(arguments) == 0 || !isJava(arguments[0]) {
+	if len(arguments) == 0 || !sizing.IsJava(arguments[0]) {
 		return ""
 	}
 	for i := 1; i < len(arguments); i++ {
@@ -94,11 +94,6 @@ func mainIn(arguments []string) string {
 		}
 	}
 	return ""
-}
-
-func isJava(program string) bool {
-	name := strings.TrimSuffix(program[strings.LastIndexAny(program, `/\`)+1:], ".exe")
-	return name == "java" || name == "javaw"
 }
 
 func mainOf(command string) string {

@@ -12,6 +12,8 @@ import (
 
 	"github.com/shirou/gopsutil/v4/mem"
 	system "github.com/shirou/gopsutil/v4/process"
+
+	"whyoom/internal/model/sizing"
 )
 
 // A process is what macOS or Windows says of a JVM.
@@ -58,7 +60,7 @@ func findProcess(pid int) (p process, id Identity, err error) {
 			p.countersPath = path
 		}
 	}
-	if name, _ := p.handle.Name(); p.countersPath == "" && !isJava(name) {
+	if name, _ := p.handle.Name(); p.countersPath == "" && !sizing.IsJava(name) {
 		return p, id, errNoJVM
 	}
 	id = Identity{PID: pid, Started: p.started.Truncate(time.Second)}
