@@ -27,10 +27,12 @@ func (l Log) distress(run *Run, limitKB uint64) distress {
 			return distress{area: "metaspace", how: "a last full collection for the sake of class metadata", line: int(e.Line)}
 		}
 	}
-	last := run == l.Runs[len(l.Runs)-1]
-	if last && len(l.OutOfMemoryLines) > 0 {
-		line := l.OutOfMemoryLines[0]
-		return distress{"heap", "the collector reported a thread out of memory", line, max(0, slices.IndexFunc(run.Events, func(e Event) bool { return int(e.Line) > line }))}
+	if i := slices.IndexFunc(run.Events, func(e Event) bool { return e.Traits&RanOut != 0 }); i >= 0 {
+		line := int(run.Events[i].Line)
+		if next, _ := slices.BinarySearch(l.OutOfMemoryLines, line); next < len(l.OutOfMemoryLines) {
+			line = l.OutOfMemoryLines[next]
+		}
+		return distress{"heap", "the collector reported a thread out of memory", line, i + 1}
 	}
 
 	streak, events := longestFutile(run.Events)
@@ -50,7 +52,7 @@ func (l Log) distress(run *Run, limitKB uint64) distress {
 	switch {
 	case float64(end.After) >= fullEnough*float64(limitKB):
 		return distress{"heap", how + ", and left " + words.Bytes(uint64(end.After)<<10) + " of " + words.Bytes(limitKB<<10), int(first.Line), events}
-	case l.PermGenFull && last:
+	case l.PermGenFull && run == l.Runs[len(l.Runs)-1]:
 		return distress{area: "permgen", how: how + " of a full PermGen", line: int(first.Line)}
 	}
 	return distress{}

@@ -3,13 +3,11 @@ package gclog
 
 import (
 	"bytes"
-	"cmp"
-	"regexp"
+	"math"
 	"strings"
 
 	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/unwrap"
-	"whyoom/internal/lazy"
 )
 
 // An Event is a pause, or the end of a concurrent cycle.
@@ -46,6 +44,8 @@ const (
 	LastTryForClasses
 	// Degenerated is a Shenandoah cycle that had to be finished in a pause.
 	Degenerated
+	// RanOut says that the collector then reported a thread out of memory, as ZGC does.
+	RanOut
 )
 
 // A Run is the events of one JVM, in order.
@@ -58,7 +58,7 @@ type Run struct {
 // A Log is what a file says.
 type Log struct {
 	Format, Collector, Version string
-	Generational               bool // ZGC's
+	Generational               bool // ZGC's or Shenandoah's
 	MaxHeap                    uint64
 	// impliedKB is the largest that the heap is sure to be able to be, going by ZGC's percentages.
 	impliedKB        uint64
@@ -75,11 +75,14 @@ type Reader struct {
 	promotion  uint32 // unified logging gives these before the event that they belong to
 	metaspace  uint32
 	regionSize uint64
+	// revealing is how many of the next young collections show what a concurrent cycle freed of the old generation.
+	revealing int
+	ranOut    bool // before the first event
 }
 
 // Triggers are texts of the lines that matter and have no "GC".
 var Triggers = []string{"Using G1", "Using Serial", "Using Parallel", "Using Concurrent Mark", "Using Shenandoah", "Using The Z", "Version: ",
-	"Max Capacity", "Maximum heap", "MaxHeapSize=", " JRE (", "[Eden: ", "CMS-concurrent-reset:", "Allocation Stall (", "Out Of Memory (", "egion Size: ", "egion size: "}
+	"Max Capacity", "Maximum heap", "MaxHeapSize=", " JRE (", "[Eden: ", "CMS-concurrent-reset:", ") Concurrent Reset ", "Allocation Stall (", "Out Of Memory (", "egion Size: ", "egion size: "}
 
 // Wants reports whether a line may be an event. It is asked of every line of every log.
 func Wants(raw []byte) bool {
@@ -108,43 +111,18 @@ func (r *Reader) Add(line unwrap.Line) bool {
 	return r.legacy.open()
 }
 
-var (
-	collectorLine = lazy.Regexp(`\] Using (G1|Serial|Parallel|Concurrent Mark Sweep|Shenandoah|The Z Garbage Collector)$|^Using (G1|Serial|Parallel|Shenandoah)$`)
-	versionLine   = lazy.Regexp(`\] Version: (\d[\w.+-]{0,60}) \(| VM \(\S+\) for \S+ JRE \((?:Zulu[^)]*\) \()?(\d[\w.+-]{0,60})\)`)
-	maxHeapLine   = lazy.Regexp(`(?:[\]:)] +|Heap )Max Capacity: (\d+[KMG])|Maximum heap (\d+)|-XX:MaxHeapSize=(\d+)`)
-	regionLine    = lazy.Regexp(`Heap [Rr]egion [Ss]ize: (\d+[KM])`)
-)
-
-var collectorNames = map[string]string{"Concurrent Mark Sweep": "CMS", "The Z Garbage Collector": "ZGC"}
-
-func (r *Reader) addHeader(line unwrap.Line) {
-	find := func(pattern func() *regexp.Regexp) string {
-		found := pattern().FindStringSubmatch(line.Text)
-		return strings.Join(found[min(1, len(found)):], "")
-	}
-	switch text := line.Text; {
-	case strings.Contains(text, "Allocation Stall ("):
-		r.Stalls++
-	case strings.Contains(text, "Out Of Memory ("):
-		r.OutOfMemoryLines = append(r.OutOfMemoryLines[:min(len(r.OutOfMemoryLines), 1e6)], line.Number)
-	case strings.Contains(text, "Using "):
-		name := find(collectorLine)
-		r.Collector = cmp.Or(collectorNames[name], name, r.Collector)
-	case strings.Contains(text, "Version: ") || strings.Contains(text, " JRE ("):
-		r.Version = cmp.Or(find(versionLine), r.Version)
-	case strings.Contains(text, "Max"):
-		r.MaxHeap = cmp.Or(figures.Size(find(maxHeapLine)), r.MaxHeap)
-	case strings.Contains(text, "egion "):
-		r.regionSize = cmp.Or(figures.Size(find(regionLine)), r.regionSize)
-	}
-}
-
 // A JVM's log lines can be a little out of order, but not by this many seconds.
 const restartGap = 1
 
 // record adds an event, to a new run if the clock went back. before is its line up to the event.
 func (r *Reader) record(e Event, before string) {
+	if r.revealing > 0 && e.After > 0 && e.Traits&Thorough == 0 {
+		e.Traits, r.revealing = e.Traits|Thorough, r.revealing-1
+	}
 	last := r.last()
+	if last == nil && r.ranOut {
+		e.Traits |= RanOut
+	}
 	if last != nil && e.Time == NoTime { // another thread's output hid its stamp
 		e.Time = last.Time
 	}
@@ -175,15 +153,18 @@ func findChange(text string) (c change, found bool) {
 	right, rest, _ := strings.Cut(right, "(")
 	rest, _, _ = strings.Cut(rest, ")")
 	right, _, _ = strings.Cut(right, " ")
-	return change{kib(left[strings.LastIndexAny(left, " :")+1:]), kib(strings.TrimRight(right, ",]")), kib(rest)}, found
+	return change{kibIn(left[strings.LastIndexAny(left, " :")+1:]), kibIn(strings.TrimRight(right, ",]")), kibIn(rest)}, found
 }
 
-func kib(size string) uint32 { return uint32(min(figures.Size(size)>>10, 1<<32-1)) }
+// KiB makes bytes into a size of an Event's.
+func KiB(bytes uint64) uint32 { return uint32(min(bytes>>10, math.MaxUint32)) }
+
+func kibIn(size string) uint32 { return KiB(figures.Size(size)) }
 
 func (e *Event) set(c change) { e.Before, e.After, e.Capacity = c.before, c.after, c.capacity }
 
-// causeTraits reads the traits that a cause gives.
-func causeTraits(text string) (traits Traits) {
+// TraitsOfCause returns what a collection's cause, as HotSpot names it, says of it.
+func TraitsOfCause(text string) (traits Traits) {
 	for _, cause := range []string{"System.gc()", "(System)", "Heap Dump", "Heap Inspection", "Diagnostic Command", "JvmtiEnv"} {
 		if strings.Contains(text, cause) {
 			traits |= Requested

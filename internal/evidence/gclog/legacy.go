@@ -16,7 +16,6 @@ type legacyState struct {
 	depth  int
 	whole  []byte
 	outer  []byte // what is in no inner bracket
-	swept  bool   // CMS has just finished with the old generation
 }
 
 func (s *legacyState) open() bool { return s.depth > 0 }
@@ -86,7 +85,7 @@ func (r *Reader) finishLegacy(whole, outer string) {
 		e.set(sizes)
 	} else if open := strings.LastIndex(outer, "K("); open >= 0 { // CMS's marks give only the present size
 		capacity, _, _ := strings.Cut(outer[open+2:], ")")
-		e.Capacity = kib(capacity)
+		e.Capacity = kibIn(capacity)
 	}
 	for _, sign := range legacyCollectors {
 		if r.Collector != "CMS" && strings.Contains(whole, sign[0]) {
@@ -96,10 +95,10 @@ func (r *Reader) finishLegacy(whole, outer string) {
 	}
 
 	if strings.HasPrefix(whole, "[Full") || collectsOld(whole) {
-		e.Traits |= Full | Thorough | causeTraits(outer)
+		e.Traits |= Full | Thorough | TraitsOfCause(outer)
 		r.readClassArea(&e, whole)
-	} else if strings.Contains(outer, "(mixed)") || strings.Contains(outer, "(partial)") || s.swept && e.After > 0 {
-		e.Traits, s.swept = e.Traits|Thorough, false
+	} else if strings.Contains(outer, "(mixed)") || strings.Contains(outer, "(partial)") {
+		e.Traits |= Thorough
 	}
 	if young, ok := findChange(whole); ok && e.Traits&Full == 0 && e.After > young.after {
 		e.Promoted = max(e.After-young.after, e.Before-young.before) - (e.Before - young.before)
@@ -127,7 +126,7 @@ func (r *Reader) readClassArea(e *Event, event string) {
 // addAfterEvent takes the lines that say more of the last event.
 func (r *Reader) addAfterEvent(text string) bool {
 	if strings.Contains(text, "CMS-concurrent-reset:") {
-		r.legacy.swept = true
+		r.revealing = 1
 		return true
 	}
 	_, heap, ok := strings.Cut(text, " Heap: ")

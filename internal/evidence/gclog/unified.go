@@ -29,13 +29,13 @@ func (r *Reader) addUnified(line unwrap.Line, at int) {
 		e.Pause, e.Traits = float32(figures.Number(duration)), Paused
 		switch kind, _, _ := strings.Cut(rest, " "); {
 		case kind == "Full":
-			e.Traits |= Full | Thorough | causeTraits(rest)
+			e.Traits |= Full | Thorough | TraitsOfCause(rest)
 		case kind == "Mixed" || strings.HasPrefix(rest, "Young (Mixed)"):
 			e.Traits |= Thorough
 		case kind == "Mark" || kind == "Relocate":
 			r.Collector = "ZGC"
 		case kind == "Degenerated":
-			r.Collector, e.Traits = "Shenandoah", Paused|Thorough|Degenerated
+			r.Collector, e.Traits = "Shenandoah", Paused|Degenerated|r.shenandoahTraits(rest)
 		case kind == "Init" || kind == "Final":
 			r.Collector = "Shenandoah"
 		case r.Collector == "" && strings.Contains(rest, "(G1 "):
@@ -43,15 +43,18 @@ func (r *Reader) addUnified(line unwrap.Line, at int) {
 		}
 	case "Garbage", "Major", "Minor": // ZGC's cycles
 		if r.Collector = "ZGC"; name != "Minor" {
-			e.Traits = Thorough | causeTraits(rest)
+			e.Traits = Thorough | TraitsOfCause(rest)
 		}
 		r.Generational = r.Generational || name != "Garbage"
 		r.impliedKB = max(r.impliedKB, impliedLimit(rest))
 	case "Concurrent":
+		if strings.HasPrefix(rest, "Reset ") {
+			r.Collector, r.revealing = "CMS", 1
+		}
 		if !strings.HasPrefix(rest, "cleanup") {
 			return
 		}
-		r.Collector, e.Traits = "Shenandoah", Thorough
+		r.Collector, e.Traits = "Shenandoah", r.shenandoahTraits(rest)
 	default:
 		r.addDetail(name, rest, line)
 		return
@@ -69,11 +72,28 @@ func (r *Reader) addUnified(line unwrap.Line, at int) {
 	r.record(e, line.Text[:at])
 }
 
+// shenandoahTraits tells the generations apart, where there are any. A cycle of the old one only
+// marks, and leaves the moving to the next few of the young one, each of which cleans up twice.
+func (r *Reader) shenandoahTraits(phase string) Traits {
+	const mixedCleanups = 8
+	switch {
+	case strings.Contains(phase, "(Old)"):
+		r.revealing = 1 + mixedCleanups // this one too
+	case strings.Contains(phase, "(Global)"):
+		r.Generational = true
+		return Thorough
+	case !strings.Contains(phase, "(Young)"):
+		return Thorough
+	}
+	r.Generational = true
+	return 0
+}
+
 // impliedLimit reads the heap's limit in KiB from "42M(66%)->", in which the percentage is rounded.
 func impliedLimit(cycle string) uint64 {
 	before, _, _ := strings.Cut(cycle, "%)->")
 	size, percent, _ := strings.Cut(before[strings.LastIndexByte(before, ' ')+1:], "(")
-	return uint64(float64(kib(size)) * 100 / min(100, max(0, figures.Number(percent))+0.5))
+	return uint64(float64(kibIn(size)) * 100 / min(100, max(0, figures.Number(percent))+0.5))
 }
 
 var oldGenerations = map[string]string{"ParOldGen:": "Parallel", "PSOldGen:": "Parallel", "Tenured:": "Serial", "CMS:": "CMS"}
@@ -89,7 +109,7 @@ func (r *Reader) addDetail(name, rest string, line unwrap.Line) {
 	case name == "Metaspace:":
 		sizes, _ := findChange(rest)
 		used, _, _ := strings.Cut(rest, " ")
-		r.metaspace = cmp.Or(sizes.after, kib(used))
+		r.metaspace = cmp.Or(sizes.after, kibIn(used))
 	case name == "Max":
 		r.addHeader(line)
 	}
@@ -104,7 +124,7 @@ func decoratedTime(decorators string) float64 {
 			return dateSeconds(decorators)
 		}
 		decorator = strings.TrimSpace(decorator[strings.LastIndexByte(decorator, '[')+1:])
-		if number, timed := strings.CutSuffix(decorator, "s"); timed && number != "" && number[0] <= '9' {
+		if number, timed := strings.CutSuffix(decorator, "s"); timed && number != "" && strings.Trim(number, "0123456789.,mn") == "" {
 			if millis, ok := strings.CutSuffix(number, "m"); ok {
 				return figures.Number(millis) / 1e3
 			} else if nanos, ok := strings.CutSuffix(number, "n"); ok {

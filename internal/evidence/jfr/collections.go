@@ -2,7 +2,6 @@ package jfr
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -53,8 +52,6 @@ func (r *reader) label(v value) string {
 	return r.labels[key]
 }
 
-func kib(v value) uint32 { return uint32(min(v.number()>>10, math.MaxUint32)) }
-
 func (r *reader) addCollections(into *Recording) {
 	earlier, open := r.open, openCollections{}
 	find := func(event value) (uint64, gclog.Event) {
@@ -65,9 +62,9 @@ func (r *reader) addCollections(into *Recording) {
 		id, e := find(event)
 		switch r.label(event.get("when")) {
 		case "Before GC":
-			e.Before = kib(event.get("heapUsed"))
+			e.Before = gclog.KiB(event.get("heapUsed").number())
 		case "After GC":
-			e.After, e.Capacity = kib(event.get("heapUsed")), kib(event.get("heapSpace").get("committedSize"))
+			e.After, e.Capacity = gclog.KiB(event.get("heapUsed").number()), gclog.KiB(event.get("heapSpace").get("committedSize").number())
 		}
 		open[id] = e
 	}
@@ -122,6 +119,7 @@ func (r *Recording) GC() *gclog.Log {
 	// ZGC has no full collections to show that it ended full, and its log has a line for that.
 	if f := r.Failure(); r.Collector == "ZGC" && f != nil && f.Area == area.Heap && r.To.Sub(f.Time.Time) < time.Minute {
 		log.OutOfMemoryLines = []int{0}
+		run.Events[len(run.Events)-1].Traits |= gclog.RanOut
 	}
 	return log
 }
