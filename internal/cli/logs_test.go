@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -56,4 +57,17 @@ func TestExplain(t *testing.T) {
 	run("explain", `Exception in thread "main" java.lang.OutOfMemoryError: Map failed`).mustSay(t, 0, "Native memory", "lab run map-failed")
 	runWithInput([]byte("java.lang.OutOfMemoryError: Metaspace\n"), "explain", "-").mustSay(t, 0, "lab run metaspace")
 	run("explain", "coffee").mustSay(t, 1, "the areas are")
+}
+
+func TestItsOwnReportsAreNoEvidence(t *testing.T) {
+	for _, input := range [][]byte{newShop("shop.Cart", "worker").file, []byte("10:00 INFO up\n")} {
+		path := hproftest.Save(t, input)
+		for _, extension := range []string{".txt", ".md", ".json", ".html"} {
+			run(path, "-o", path+extension).mustSay(t, 0)
+			run(path+extension).mustSay(t, 1, "a report of whyoom's own")
+		}
+		run("inspect", path, "-o", path+"-facts.html").mustSay(t, 0)
+		run(path+"-facts.html").mustSay(t, 1, "a report of whyoom's own")
+		run(filepath.Dir(path)).mustSay(t, 0, verdictOn(t, path).Culprit, "a report of whyoom's own")
+	}
 }

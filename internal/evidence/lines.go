@@ -24,9 +24,9 @@ func Decoded(text io.Reader, e encoding.Encoding) io.Reader {
 
 // EachLine calls use with each line, without its end, and with some of the text before it.
 func EachLine(text io.Reader, use func(number int, line, before []byte)) error {
-	const block, kept = 1 << 20, 64 << 10
-	buffer := make([]byte, 0, kept)
-	number, start := 0, 0 // buffer[start:] has not been used
+	const first, block, kept = 4 << 10, 1 << 20, 64 << 10
+	buffer := make([]byte, 0, first) // an archive may have thousands of small files
+	number, start := 0, 0            // buffer[start:] has not been used
 	for {
 		n, err := text.Read(buffer[len(buffer):cap(buffer)])
 		searched := len(buffer)
@@ -57,7 +57,7 @@ func EachLine(text io.Reader, use func(number int, line, before []byte)) error {
 		case len(buffer) == cap(buffer):
 			from := max(0, start-kept)
 			if rest := buffer[from:]; 2*len(rest) > cap(buffer) || cap(buffer) < block {
-				buffer = append(make([]byte, 0, max(block, min(2*cap(buffer), MaxLine+block))), rest...)
+				buffer = append(make([]byte, 0, max(min(16*cap(buffer), block), min(2*cap(buffer), MaxLine+block))), rest...)
 			} else {
 				buffer = append(buffer[:0], rest...)
 			}

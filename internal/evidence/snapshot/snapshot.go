@@ -4,13 +4,13 @@ package snapshot
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"whyoom/internal/area"
 	"whyoom/internal/evidence/figures"
 	"whyoom/internal/evidence/unwrap"
+	"whyoom/internal/lazy"
 )
 
 // Version is that of the archive's format.
@@ -61,13 +61,15 @@ func (s Snapshot) String() string {
 	return b.String()
 }
 
+var headingLine = lazy.Regexp(`^whyoom capture (\d+): ([\w ]{1,40}) of process (\d+)`)
+
 // A Reader takes a file's lines.
 type Reader struct{ Snapshot *Snapshot }
 
 // Add takes a line, and reports whether the next one is needed whatever it has.
 func (r *Reader) Add(line unwrap.Line) bool {
 	if strings.HasPrefix(line.Text, Triggers[0]) {
-		found := regexp.MustCompile(`^whyoom capture (\d+): ([\w ]{1,40}) of process (\d+)`).FindStringSubmatch(line.Text)
+		found := headingLine().FindStringSubmatch(line.Text)
 		if found != nil && (r.Snapshot == nil || len(r.Snapshot.Areas) == 0) {
 			r.Snapshot = &Snapshot{Format: int(figures.Number(found[1])), Content: found[2], PID: int(figures.Number(found[3]))}
 			return found[2] == "areas"

@@ -36,6 +36,7 @@ type Reader struct {
 	pools      Pools
 	name       *string // of the thread being read
 	frames     []string
+	frameOf    map[string]string // by line, since threads share most of theirs
 	inDeadlock bool
 	quiet      int // lines since the last of the dump's
 }
@@ -59,7 +60,7 @@ func (r *Reader) Add(line unwrap.Line) bool {
 	text := strings.TrimSpace(line.Text)
 	isJSON := strings.HasPrefix(text, `"threadDump"`)
 	thread := []string(nil)
-	if strings.HasPrefix(text, `"`) || strings.HasPrefix(text, "#") {
+	if strings.HasPrefix(text, `"`) && strings.Contains(text, "tid=") || strings.HasPrefix(text, "#") {
 		thread = textThread().FindStringSubmatch(text)
 	}
 	if strings.Contains(text, Triggers[0]) || isJSON || r.dump == nil && thread != nil {
@@ -86,7 +87,7 @@ func (r *Reader) begin(line unwrap.Line, isJSON bool) {
 	if isJSON {
 		next.Format = "json"
 	}
-	*r = Reader{dump: next}
+	*r = Reader{dump: next, frameOf: r.frameOf}
 }
 
 func (r *Reader) addText(text string, thread []string) bool {
@@ -124,13 +125,29 @@ func (r *Reader) addFrame(text string) {
 	const read = 40
 	frame := ""
 	if len(r.frames) < read {
-		if found := framePattern().FindStringSubmatch(text); found != nil {
-			frame = found[1] + found[2]
-		} else if !strings.HasPrefix(text, "at ") {
+		if frame = r.frameIn(text); frame == "" && !strings.HasPrefix(text, "at ") {
 			return
 		}
 	}
 	r.frames = append(r.frames, frame)
+}
+
+func (r *Reader) frameIn(text string) string {
+	const mostKept, longestKept = 20_000, 500
+	frame, known := r.frameOf[text]
+	if known {
+		return frame
+	}
+	if found := framePattern().FindStringSubmatch(text); found != nil {
+		frame = found[1] + found[2]
+	}
+	if r.frameOf == nil || len(r.frameOf) == mostKept {
+		r.frameOf = map[string]string{}
+	}
+	if len(text) <= longestKept {
+		r.frameOf[strings.Clone(text)] = frame
+	}
+	return frame
 }
 
 func (r *Reader) addJSON(text string) bool {
