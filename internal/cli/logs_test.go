@@ -60,6 +60,7 @@ func TestExplain(t *testing.T) {
 }
 
 func TestItsOwnReportsAreNoEvidence(t *testing.T) {
+	run("../step/testdata/version1.json").mustSay(t, 1, "a report of whyoom's own")
 	for _, input := range [][]byte{newShop("shop.Cart", "worker").file, []byte("10:00 INFO up\n")} {
 		path := hproftest.Save(t, input)
 		for _, extension := range []string{".txt", ".md", ".json", ".html"} {

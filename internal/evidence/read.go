@@ -19,8 +19,8 @@ var (
 	errToolFailed = errors.New("it has only the error of the command that should have filled it")
 	errOwnReport  = errors.New("it is a report of whyoom's own, and no evidence; give the files that it was made from")
 
-	// How the reports start: any as JSON or HTML, and a verdict as text or Markdown.
-	ownDocument = lazy.Regexp(`\A(\{\r?\n  "schema": \d+,|<!doctype html>\s+<html lang="en">\s+(<meta [^>]*>\s+){2,3}<meta [^>]*"default-src 'none'; )`)
+	// How the reports start: any as JSON or HTML, a recording of steps, and a verdict as text or Markdown.
+	ownDocument = lazy.Regexp(`\A(\{\r?\n  "schema": \d+,|\{"schema":\d+,"format":"whyoom-|<!doctype html>\s+<html lang="en">\s+(<meta [^>]*>\s+){2,3}<meta [^>]*"default-src 'none'; )`)
 	ownVerdict  = lazy.Regexp(`\A(# )?(No (memory )?failure(: | in the part)|.{1,300} \(confidence: \w+\)\r?\n\r?\n)`)
 
 	// What kubectl, docker and the JDK's tools print in place of what was asked for.
