@@ -21,7 +21,7 @@ const SizeVariable = "WHYOOM_CACHE_SIZE"
 
 const (
 	usualSize = 10 << 30
-	diskShare = 4 // the cache takes at most one part in so many of the space that it could
+	diskShare = 2 // the cache takes at most one part in so many of the space that it could
 	mostItems = 500
 	// KeptFor is how long an item stays after its last use.
 	KeptFor = 14 * 24 * time.Hour
