@@ -21,8 +21,8 @@ type digest struct {
 	Generation string
 	Found      inventory
 	Blocks     []keptBlock
-	Objects    map[hprof.ID]Object // those that classes and roots refer to
-	Signatures []signature         // in the order of their kinds
+	Objects    []Object    // those that classes and roots refer to, in the order that they are asked for
+	Signatures []signature // in the order of their kinds
 }
 
 type keptBlock struct {

@@ -17,7 +17,12 @@ type signature struct {
 // A plan says how to link an object of one signature.
 type plan struct {
 	signature
-	header     graph.Word
+	header graph.Word
+	shape
+}
+
+// A shape is where an instance has its references.
+type shape struct {
 	references []int // offsets in an instance's record
 	weakFirst  bool
 }
@@ -32,13 +37,14 @@ type kindTable struct {
 	heap       *Heap
 	byAddress  map[hprof.ID]*Class
 	invented   int
-	plans      map[signature]*plan
+	headers    map[signature]graph.Word
+	shapes     map[*Class]shape
 	traits     []graph.Traits
-	signatures []signature // of the plans, in order
+	signatures []signature // in the order of their kinds
 }
 
 func newKindTable(h *Heap) *kindTable {
-	t := &kindTable{heap: h, byAddress: map[hprof.ID]*Class{}, plans: map[signature]*plan{}, traits: []graph.Traits{{}}}
+	t := &kindTable{heap: h, byAddress: map[hprof.ID]*Class{}, headers: map[signature]graph.Word{}, shapes: map[*Class]shape{}, traits: []graph.Traits{{}}}
 	h.kinds = []Kind{{}}
 	for _, class := range h.Classes {
 		t.byAddress[class.id] = class
@@ -52,22 +58,28 @@ func (t *kindTable) add(kind Kind, weakFirst bool) graph.Word {
 	return graph.Header(graph.Kind(len(t.traits) - 1))
 }
 
-func (t *kindTable) plan(s signature) *plan {
+func (t *kindTable) plan(s signature) plan {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if p := t.plans[s]; p != nil {
-		return p
-	}
-	p := &plan{signature: s}
-	kind := Kind{Class: t.class(s), Elem: s.Elem, Length: s.Length}
+	p, kind := plan{signature: s, header: t.headers[s]}, Kind{Class: t.class(s), Elem: s.Elem, Length: s.Length}
 	// A record shorter than its class's fields is taken as that many bytes with no references.
 	if s.Elem == 0 && !kind.Class.invented && int(s.Length) >= kind.Class.fieldBytes {
-		kind.Length = 0
-		p.references, p.weakFirst = kind.Class.referenceOffsets(t.heap.Header.IDSize)
+		kind.Length, p.shape = 0, t.shapeOf(kind.Class)
 	}
-	p.header = t.add(kind, p.weakFirst)
-	t.plans[s], t.signatures = p, append(t.signatures, s)
+	if p.header == 0 {
+		p.header = t.add(kind, p.weakFirst)
+		t.headers[s], t.signatures = p.header, append(t.signatures, s)
+	}
 	return p
+}
+
+func (t *kindTable) shapeOf(class *Class) shape {
+	s, known := t.shapes[class]
+	if !known {
+		s.references, s.weakFirst = class.referenceOffsets(t.heap.Header.IDSize)
+		t.shapes[class] = s
+	}
+	return s
 }
 
 func (t *kindTable) class(s signature) *Class {
@@ -100,7 +112,7 @@ func (c *planCache) plan(s signature) *plan {
 	const golden = 0x9E3779B97F4A7C15
 	p := &c.recent[(s.Class+uint64(s.Length)<<40+uint64(s.Elem)<<36)*golden>>(64-planCacheBits)]
 	if p.Class != s.Class || p.Length != s.Length || p.Elem != s.Elem || p.header == 0 {
-		*p = *c.table.plan(s)
+		*p = c.table.plan(s)
 	}
 	return p
 }

@@ -54,10 +54,10 @@ func (h *Heap) loadFile() error {
 	index := newIndex(&indexArena, h.blocks, h.Classes)
 	runArena.Close()
 
-	d := digest{Found: found, Objects: map[hprof.ID]Object{}}
+	d := digest{Found: found}
 	roots := resolve(func(address hprof.ID) Object {
-		d.Objects[address] = index.find(address)
-		return d.Objects[address]
+		d.Objects = append(d.Objects, index.find(address))
+		return d.Objects[len(d.Objects)-1]
 	})
 	kinds := newKindTable(h)
 	if h.Graph, err = h.link(index, kinds, found.References); err != nil {
@@ -73,7 +73,10 @@ func (h *Heap) loadKept(d digest) error {
 	if err != nil {
 		return err
 	}
-	h.Graph.Roots = resolve(func(address hprof.ID) Object { return d.Objects[address] })
+	h.Graph.Roots = resolve(func(hprof.ID) (o Object) {
+		o, d.Objects = d.Objects[0], d.Objects[1:]
+		return o
+	})
 	kinds := newKindTable(h)
 	for _, s := range d.Signatures {
 		kinds.plan(s)

@@ -65,7 +65,11 @@ func scan(dump *hprof.Dump, arena *mem.Arena, progress Progress) (inventory, err
 			failure.set(graph.ErrTooLarge)
 		}
 	})
-	var all inventory
+	var roots int
+	for _, part := range parts {
+		roots += len(part.Roots)
+	}
+	all := inventory{Roots: make([]rootRecord, 0, roots)}
 	for _, part := range parts {
 		all.add(part)
 	}

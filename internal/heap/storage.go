@@ -49,7 +49,7 @@ func (c *Class) SlotsNeeded() func(entries int) int {
 
 // Slots returns the array in which one of the JDK's collections keeps its entries, or None.
 func (h *Heap) Slots(o Object) Object {
-	return h.firstField(o, []string{"elementData", "elements", "items", "queue", "table", "array"}).Target
+	return h.firstField(o, []string{"elementData", "elements", "items", "table", "queue", "array"}).Target
 }
 
 // SizeField returns the field in which one of the JDK's collections keeps its size, and the class that declares it, or nil.

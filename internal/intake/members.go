@@ -49,6 +49,7 @@ func (p padded) Read(b []byte) (int, error) {
 type members struct {
 	source  io.Reader
 	readErr error
+	atOnce  int      // how much was asked of it last
 	packed  []byte   // read, and not yet in a piece
 	ahead   []*piece // in order
 	spare   []*piece
@@ -89,7 +90,6 @@ func (m *members) Read(p []byte) (int, error) {
 
 // cut starts on the next piece, if there is a place where it may end.
 func (m *members) cut() bool {
-	const atOnce = 256 << 10
 	end := -1
 	for searched := 1; end < 0; {
 		if found := bytes.Index(m.packed[min(searched, len(m.packed)):], []byte(memberStart)); found >= 0 {
@@ -97,7 +97,9 @@ func (m *members) cut() bool {
 		} else if m.readErr != nil || len(m.packed) > largestMember {
 			return false
 		} else {
-			had := len(m.packed)
+			// An archive may hold thousands of small ones, so reads start small.
+			m.atOnce = min(max(4<<10, 2*m.atOnce), 256<<10)
+			had, atOnce := len(m.packed), m.atOnce
 			m.packed = slices.Grow(m.packed, atOnce)
 			var n int
 			n, m.readErr = m.source.Read(m.packed[had : had+atOnce])
