@@ -67,8 +67,11 @@ func Short() bool { return shortArenas.Load() > 0 }
 
 // Room returns how many more bytes MakeHot would take from memory.
 func Room() int {
-	allowed, _ := limit()
+	allowed, strict := limit()
 	room := allowed - forFiles - int(inMemory.Load())
+	if strict {
+		room -= min(forFiles, allowed/16) // the watcher takes pages back later than the system would
+	}
 	if !Short() {
 		return room
 	}
