@@ -54,7 +54,8 @@ func (g *g1) finishMarking() {
 		}
 		live := region.used
 		examined++
-		for _, r := range region.runs {
+		for j := range region.runs {
+			r := &region.runs[j]
 			live -= r.unreachable() * r.size
 		}
 		if live == 0 {
@@ -63,7 +64,7 @@ func (g *g1) finishMarking() {
 			g.candidates = append(g.candidates, candidate{i, g.size - live})
 		}
 	}
-	slices.SortFunc(g.candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.garbage, a.garbage), a.region-b.region) })
+	slices.SortStableFunc(g.candidates, func(a, b candidate) int { return cmp.Compare(b.garbage, a.garbage) })
 	// The regions that would repay least are left, up to a share of the heap.
 	tolerated := int64(g.toleratedWaste * float64(int64(g.committed)*g.size))
 	for n := len(g.candidates); n > 0 && g.candidates[n-1].garbage <= tolerated; n-- {

@@ -31,10 +31,11 @@ type Family struct {
 
 // firstReachable follows the holders up to a root.
 func (f *Family) firstReachable() int64 {
-	if f.Holder != nil {
-		return f.Holder.firstReachable() * f.PerHolder
+	perRoot := int64(1)
+	for ; f.Holder != nil; f = f.Holder {
+		perRoot *= f.PerHolder
 	}
-	return max(f.Released, f.Made-f.Window)
+	return max(f.Released, f.Made-f.Window) * perRoot
 }
 
 // Reachable counts the objects that a root leads to.
