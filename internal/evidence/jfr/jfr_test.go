@@ -177,15 +177,20 @@ func TestReadErrorKeepsWhatCameBefore(t *testing.T) {
 
 func FuzzRecording(f *testing.F) {
 	f.Add(slices.Concat(leaking()...))
+	f.Add(failing())
 	f.Add(chunk(0, constants(), event("jdk.JavaExceptionThrow", 0, inAccept, "Metaspace", errorClass)))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		// The second form keeps the types whole, so that changes reach what is behind them.
+		var all diagnose.Incident
 		for _, content := range [][]byte{file, chunk(0, file[min(len(file), 68):])} {
 			if texts, err := evidence.Read("a.jfr", bytes.NewReader(content), nil); len(texts) > 0 {
-				said(diagnose.Incident{Texts: texts})
+				all.Texts = append(all.Texts, texts...)
 			} else if err == nil {
 				t.Error("nothing was read, and there is no error")
 			}
+		}
+		if len(all.Texts) > 0 {
+			said(all)
 		}
 	})
 }

@@ -28,6 +28,16 @@ var types = []string{
 	"jdk.GarbageCollection startTime:2 gcId:2 name:3 sumOfPauses:2",
 	"jdk.GCHeapSummary startTime:2 gcId:2 when:3 heapUsed:2",
 	"jdk.GCHeapConfiguration startTime:2 maxSize:2",
+	"boolean", "float", "double",
+	"jdk.types.MetaspaceSizes committed:2 reserved:2",
+	"jdk.MetaspaceSummary startTime:2 share:20 exactShare:21 classSpace:22",
+	"jdk.MetaspaceOOM startTime:2 stackTrace:*7 metadataType:3",
+	"jdk.HeapDump startTime:2 onOutOfMemoryError:19",
+	"jdk.DumpReason startTime:2 reason:3",
+	"jdk.Shutdown startTime:2 stackTrace:*7 reason:3",
+	"jdk.GCConfiguration startTime:2 oldCollector:3",
+	"jdk.ZAllocationStall startTime:2",
+	"jdk.ObjectAllocationInNewTLAB startTime:2 stackTrace:*7 objectClass:*4 tlabSize:2",
 }
 
 func id(name string) int {
@@ -134,4 +144,19 @@ func fullCollections(firstID int, liveMB ...int) (records []byte) {
 			event("jdk.GCHeapSummary", at, id, "After GC", live<<20), event("jdk.GarbageCollection", at, id, "G1Full", 50))
 	}
 	return records
+}
+
+// failing has the rarer events, and a chain of fields from a root.
+func failing() []byte {
+	records := slices.Concat(
+		event("jdk.GCConfiguration", 0, "Z"), event("jdk.ZAllocationStall", 0), event("jdk.GarbageCollection", 0, 1, "Z", 5),
+		event("jdk.MetaspaceSummary", 0, make([]byte, 4+8), 99, 100), event("jdk.MetaspaceOOM", 0, inAccept, "Class"),
+		event("jdk.HeapDump", 0, 1), event("jdk.DumpReason", 0, "Out of Memory"), event("jdk.Shutdown", 0, inAccept, "VM Error"),
+		event("jdk.ObjectAllocationInNewTLAB", 0, inAccept, bytesClass, 9), event("jdk.ObjectAllocationInNewTLAB", 0, inInitializer, bytesClass, 9),
+		constant("jdk.types.OldObjectField", 1, "next", 0), event("jdk.OldObjectSample", 0, inAccept, 1),
+	)
+	for object := 1; object < 5; object++ {
+		records = slices.Concat(records, constant("jdk.types.OldObject", object, object, 1+object%2, "", object), constant("jdk.types.Reference", object, 1, object+1))
+	}
+	return chunk(0, jvm(4711), records, constants())
 }
