@@ -214,7 +214,7 @@ func (o *outliner) note(offset int64, lossy bool, format string, args ...any) {
 // end closes the open dump.
 func (o *outliner) end() {
 	if o.open != nil {
-		o.open.Damage, o.open.other = o.damage, slices.Clone(o.other)
+		o.open.Damage, o.open.other = o.damage, slices.Clip(o.other)
 		o.open, o.damage = nil, nil
 	}
 }

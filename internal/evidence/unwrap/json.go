@@ -44,6 +44,9 @@ func fromJSON(line string) (string, bool) {
 	}
 	// Reports such as a pod's status are JSON too, and their readers want the keys.
 	if _, isReport := record["apiVersion"]; isReport || record["threadDump"] != nil || record["HostConfig"] != nil || record["State"] != nil {
+		if nesting(record) > deepestReport {
+			return line, false
+		}
 		return indent(line), true
 	}
 	if text, ok := record["log"].(string); ok {
@@ -72,6 +75,20 @@ func fromArray(line string) (string, bool) {
 		text.WriteString(string(record) + "\n")
 	}
 	return text.String(), true
+}
+
+// Indenting takes room for each line times its depth. A pod's managed fields go about 15 deep.
+const deepestReport = 40
+
+func nesting(value any) (depth int) {
+	inner, _ := value.([]any)
+	if members, isObject := value.(map[string]any); isObject {
+		inner = slices.Collect(maps.Values(members))
+	}
+	for _, each := range inner {
+		depth = max(depth, 1+nesting(each))
+	}
+	return depth
 }
 
 func indent(document string) string {
