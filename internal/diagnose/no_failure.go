@@ -2,6 +2,8 @@ package diagnose
 
 import (
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 
 	"whyoom/internal/area"
@@ -18,6 +20,11 @@ func noSignOfFailure(s scene) (Verdict, bool) {
 	v := Verdict{
 		Area: area.None, Kind: NoFailure, Confidence: Low, Summary: "No memory failure: these files have no message of one",
 		Fix: nothingToFix,
+	}
+	if s.onlySettings() {
+		v.Summary = "Cannot tell: these files have settings, and nothing of how a JVM ran"
+		v.Fix = "Add the logs, the heap dump or the container's status from the time of the failure. " +
+			"To check the flags of a Kubernetes manifest against its limit, give it to `whyoom plan`."
 	}
 	if s.gc != nil {
 		v.Summary, v.Confidence = "No memory failure: the GC log shows no area full", Medium
@@ -44,6 +51,14 @@ func noSignOfFailure(s scene) (Verdict, bool) {
 		v.Evidence = append(v.Evidence, Evidence{"Native", growth, s.nmt.path, s.nmt.facts.Line})
 	}
 	return v, true
+}
+
+// onlySettings reports whether the files are manifests or the like, with nothing of how a JVM ran.
+func (s scene) onlySettings() bool {
+	return s.dump == nil && len(s.Texts) > 0 && !slices.ContainsFunc(s.Texts, func(t evidence.Text) bool {
+		extension := strings.ToLower(path.Ext(t.Path))
+		return t.Telling() || t.Hints.Any() || extension != ".yaml" && extension != ".yml"
+	})
 }
 
 // withOtherTrouble adds what a text shows that is no memory failure of the JVM's, or none yet.

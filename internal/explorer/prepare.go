@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"context"
+	"runtime/debug"
 	"slices"
 
 	"whyoom/internal/mem"
@@ -30,6 +31,7 @@ func (e *Explorer) Prepare() {
 	last := []func(){e.tables.Prepare}
 	guard(func() { last = append(last, e.index.MemberPreparations()...) })()
 	together(each(last, guard)...)
+	debug.FreeOSMemory() // the process now idles, and would keep its garbage for minutes
 }
 
 // together runs tasks side by side, unless memory is short: each would then push the other's arrays out.

@@ -75,6 +75,8 @@ func Profile(h *heap.Heap) *profile.Profile {
 		switch {
 		case h.Kinds()[k].Mirror != nil || step.Via == trail.ViaRoot && h.ThreadOf(tree.Node(p)) != nil:
 			stack = stacks.Extend(d.above, frame{subjectName(h, tree.Node(p)), step.Class})
+		case d.step == 0: // the file has changed, which the heap's Err will tell
+			stack = d.above
 		case met.descent == d:
 		case step.Part && d.above != 0:
 			stack = d.above

@@ -112,7 +112,12 @@ func (b *Backlinks) Prepare() {
 func (b *Backlinks) Of(n Node) []Node {
 	if n == Root {
 		return nil
-	} else if b.passes.Add(1) <= passesBeforeTable {
+	}
+	cost := int64(1)
+	if mem.Short() { // the graph is then read from its file each time
+		cost = passesBeforeTable / 3
+	}
+	if b.passes.Add(cost) <= passesBeforeTable {
 		return b.graph.referrers(n, false)
 	}
 	if table := b.table(); table.owners.has(n) {

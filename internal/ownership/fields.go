@@ -15,10 +15,12 @@ import (
 // has no edge for a null, so the file is read for which fields are null.
 type fieldMap struct {
 	shapes []*shape // by kind
-	// present has a bit for each field that is not null. For a shape with more fields, it has where the bits start in wide.
+	// These have a bit for each field that is not null: narrow for a shape with few fields, and else
+	// present. For a shape with more than that has room for, it has where the bits start in wide.
+	narrow        []uint8
 	present, wide []uint32
 	oftenNeeded   bool
-	warmed        uint32
+	warmed        uint8
 
 	sources                                               []source
 	threadLocals                                          map[heap.Object]LinkNumber // those that a static field has
@@ -40,6 +42,7 @@ type shape struct {
 }
 
 const (
+	narrowBits  = 8
 	wordBits    = 32
 	sampleEvery = 251
 )
@@ -48,7 +51,7 @@ const (
 func (s *shape) isComplete(edges int) bool { return edges == len(s.fields) && !s.isThread }
 
 func newFieldMap(h *heap.Heap, arena *mem.Arena) *fieldMap {
-	m := &fieldMap{shapes: make([]*shape, len(h.Kinds())), present: mem.MakeHot[uint32](arena, h.Graph.Len()), numbers: map[Link]LinkNumber{}}
+	m := &fieldMap{shapes: make([]*shape, len(h.Kinds())), narrow: mem.MakeHot[uint8](arena, h.Graph.Len()), numbers: map[Link]LinkNumber{}}
 	m.elementSource, m.classSource, m.loaderSource = m.source(Link{Via: heap.ViaElement}, nil), m.root("class"), m.root("class loader")
 	m.entrySource = m.source(Link{Via: trail.ViaEntry}, nil)
 	array := &shape{isArray: true}
@@ -58,6 +61,7 @@ func newFieldMap(h *heap.Heap, arena *mem.Arena) *fieldMap {
 		}
 	}
 	m.findThreadLocals(h)
+	m.present = m.roomForPresent(h, arena)
 	var wideLock sync.Mutex
 	var sampled atomic.Int64
 	h.EachRecord(func(o heap.Object) bool {
@@ -75,7 +79,10 @@ func newFieldMap(h *heap.Heap, arena *mem.Arena) *fieldMap {
 			sampled.Add(1)
 		}
 		offsets, record := m.shapes[h.Graph.Kind(o)].offsets, s.Fields()
-		if len(offsets) <= wordBits {
+		if len(offsets) <= narrowBits {
+			m.narrow[o] = uint8(presentBits(record, offsets, h.Header.IDSize))
+			return
+		} else if len(offsets) <= wordBits {
 			m.present[o] = presentBits(record, offsets, h.Header.IDSize)
 			return
 		}
@@ -88,6 +95,23 @@ func newFieldMap(h *heap.Heap, arena *mem.Arena) *fieldMap {
 	})
 	m.oftenNeeded = int(sampled.Load())*sampleEvery > h.Graph.Len()/8
 	return m
+}
+
+// roomForPresent takes none of a short memory if few objects need it.
+func (m *fieldMap) roomForPresent(h *heap.Heap, arena *mem.Arena) []uint32 {
+	const few = 10_000
+	needing := 0
+	if mem.Short() {
+		for k, count := range h.Census()[1:] {
+			if shape := m.shapes[k+1]; len(shape.fields) > narrowBits && !shape.alike {
+				needing += count
+			}
+		}
+	}
+	if needing < few {
+		return mem.Make[uint32](arena, h.Graph.Len())
+	}
+	return mem.MakeHot[uint32](arena, h.Graph.Len())
 }
 
 func (m *fieldMap) findThreadLocals(h *heap.Heap) {
@@ -116,11 +140,14 @@ func (m *fieldMap) warm(objects []heap.Object) {
 		return
 	}
 	for _, o := range objects {
-		m.warmed += m.present[o]
+		m.warmed += m.narrow[o]
 	}
 }
 
 func (m *fieldMap) isPresent(o heap.Object, shape *shape, field int) bool {
+	if len(shape.fields) <= narrowBits {
+		return m.narrow[o]>>field&1 == 1
+	}
 	bits := m.present[o]
 	if len(shape.fields) > wordBits {
 		at := int(bits) + field/wordBits
