@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"whyoom/internal/graph"
 	"whyoom/internal/hprof"
 	"whyoom/internal/mem"
 )
@@ -43,7 +44,7 @@ func (h *Heap) loadFile() error {
 	defer indexArena.Close()
 
 	runArena.Expect(int(segmentBytes(h.dump.Segments)) / 3) // where no two objects share a run
-	found, err := scan(h.dump, &runArena, h.progress)
+	found, err := scan(h.dump, &runArena, graph.MaxNodes-2*maxInvented, h.progress)
 	if err != nil {
 		return err
 	}

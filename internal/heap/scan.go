@@ -45,8 +45,8 @@ type rootRecord struct {
 	Thread, Number uint32
 }
 
-// scan is the first pass. The blocks' runs go in the arena.
-func scan(dump *hprof.Dump, arena *mem.Arena, progress Progress) (inventory, error) {
+// scan is the first pass. The blocks' runs go in the arena. It stops once it has seen more than most objects.
+func scan(dump *hprof.Dump, arena *mem.Arena, most int64, progress Progress) (inventory, error) {
 	meter := newMeter(progress, "Reading objects", dump.Segments)
 	parts := make([]inventory, len(dump.Segments))
 	scanners := make([]*segmentScanner, parallel.Workers())
@@ -61,7 +61,7 @@ func scan(dump *hprof.Dump, arena *mem.Arena, progress Progress) (inventory, err
 		}
 		parts[i] = scanners[worker].scan(dump.Segments[i])
 		failure.set(scanners[worker].Err())
-		if objects.Add(int64(parts[i].Objects+len(parts[i].Classes))) > graph.MaxNodes-2*maxInvented {
+		if objects.Add(int64(parts[i].Objects+len(parts[i].Classes))) > most {
 			failure.set(graph.ErrTooLarge)
 		}
 	})
@@ -78,9 +78,9 @@ func scan(dump *hprof.Dump, arena *mem.Arena, progress Progress) (inventory, err
 
 func (all *inventory) add(part inventory) {
 	for _, b := range part.blocks {
-		b.first = Object(all.Objects + 1)
-		all.Objects += b.objects
+		b.first += Object(all.Objects)
 	}
+	all.Objects += part.Objects
 	all.blocks = append(all.blocks, part.blocks...)
 	all.Classes = append(all.Classes, part.Classes...)
 	all.Roots = append(all.Roots, part.Roots...)
@@ -160,7 +160,8 @@ func (s *segmentScanner) close(b *block, end int64, found *inventory) {
 	}
 	s.slab = append(s.slab, runs...)
 	b.runs = s.slab[len(s.slab)-len(runs):]
-	found.blocks = append(found.blocks, b)
+	b.first = Object(found.Objects + 1)
+	found.blocks, found.Objects = append(found.blocks, b), found.Objects+b.objects
 }
 
 // A meter reports a pass's progress through the segments.
