@@ -4,11 +4,11 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
-	"compress/gzip"
 	"io"
 	"slices"
 	"testing"
 
+	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
 	"whyoom/internal/hprof"
@@ -46,9 +46,11 @@ func zipped(contents ...[]byte) []byte {
 	return b.Bytes()
 }
 
+// FuzzMembers compares with the same inflater used plainly, since the standard one takes reserved flags that RFC 1952 forbids.
 func FuzzMembers(f *testing.F) {
 	f.Add(gzipped([]byte("one"), nil, []byte("three three three"), []byte(memberStart)))
 	f.Add(append(gzipped([]byte("padded"), []byte("too")), make([]byte, 20)...))
+	f.Add(append(gzipped([]byte("flags")), "\x1f\x8b\x08\x20\x00\x00\x00\x00\x00\xff"...))
 	f.Fuzz(func(t *testing.T, stream []byte) {
 		reference, err := gzip.NewReader(bytes.NewReader(stream))
 		if err != nil {
