@@ -60,6 +60,10 @@ func TestExplain(t *testing.T) {
 }
 
 func TestItsOwnReportsAreNoEvidence(t *testing.T) {
+	for _, pasted := range []string{"```\r\nStack overflow (confidence: low) \r\n", `{"schema":1,"verdict":{"area":"heap"}}`} {
+		runWithInput([]byte(pasted), "-").mustSay(t, 1, "a report of whyoom's own")
+	}
+	runWithInput([]byte(`{"schema":1,"message":"java.lang.OutOfMemoryError: Metaspace"}`), "-").mustSay(t, 0, "Metaspace")
 	run("../step/testdata/version1.json").mustSay(t, 1, "a report of whyoom's own")
 	for _, input := range [][]byte{newShop("shop.Cart", "worker").file, []byte("10:00 INFO up\n")} {
 		path := hproftest.Save(t, input)

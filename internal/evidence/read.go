@@ -17,11 +17,6 @@ var (
 	errNotText    = errors.New("it is no heap dump and no text; if it is in UTF-16 with no byte order mark, add --encoding utf-16le")
 	errUnknown    = errors.New("it is text, but no log or report that whyoom knows")
 	errToolFailed = errors.New("it has only the error of the command that should have filled it")
-	errOwnReport  = errors.New("it is a report of whyoom's own, and no evidence; give the files that it was made from")
-
-	// How the reports start: any as JSON or HTML, a recording of steps, and a verdict as text or Markdown.
-	ownDocument = lazy.Regexp(`\A(\{\r?\n  "schema": \d+,|\{"schema":\d+,"format":"whyoom-|<!doctype html>\s+<html lang="en">\s+(<meta [^>]*>\s+){2,3}<meta [^>]*"default-src 'none'; )`)
-	ownVerdict  = lazy.Regexp(`\A(# )?(No (memory )?failure(: | in the part)|.{1,300} \(confidence: \w+\)\r?\n\r?\n)`)
 
 	// What kubectl, docker and the JDK's tools print in place of what was asked for.
 	toolError = lazy.Regexp(`\A(\d+:\s+)?(Error from server|Error response from daemon|Error: No such (container|object)|Unable to open socket file|.*AttachNotSupportedException)`)
@@ -46,8 +41,7 @@ func Read(path string, content io.Reader, e encoding.Encoding) ([]Text, error) {
 	if looksBinary(start[:min(len(start), 1024)]) {
 		return nil, errNotText
 	}
-	// A longer text has something else after the verdict.
-	if ownDocument().Match(start) || len(start) < sampled && ownVerdict().Match(start) {
+	if isOwnReport(start, len(start) < sampled) {
 		return nil, errOwnReport
 	}
 	isLog := logName().MatchString(path) || logMarks().Match(start)

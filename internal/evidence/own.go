@@ -1,0 +1,29 @@
+package evidence
+
+import (
+	"bytes"
+	"errors"
+
+	"whyoom/internal/lazy"
+)
+
+// A saved report has Java's terms and no failure's message, and so would pass for a clean log.
+var errOwnReport = errors.New("it is a report of whyoom's own, and no evidence; give the files that it was made from")
+
+// A paste may have a fence or a comment first.
+const preamble = `\A\s*((\x60{3}|#|//)[^\r\n]*\s+)?`
+
+var (
+	ownJSON = lazy.Regexp(preamble + `\{(\s+"schema": \d+,|"schema":\d+,"(verdict":\{"area|format":"whyoom-step)")`)
+	ownHTML = lazy.Regexp(`\A<!doctype html>\s+<html lang="en">\s+(<meta [^>]*>\s+){2,3}<meta [^>]*"default-src 'none'; `)
+	// The title of a verdict, as text or Markdown.
+	ownTitle = lazy.Regexp(preamble + `(# )?(No (memory )?failure(: | in the part)|[^\r\n]{1,300} \(confidence: (high|medium|low)\)[ \t]*[\r\n])`)
+)
+
+// isOwnReport judges by the start of a file. Where that is not all, a verdict has something else after it.
+func isOwnReport(start []byte, isAll bool) bool {
+	start = start[:min(len(start), 1000)]
+	has := func(text string) bool { return bytes.Contains(start, []byte(text)) }
+	return has(`"schema":`) && ownJSON().Match(start) || has("<!doctype") && ownHTML().Match(start) ||
+		isAll && (has("(confidence: ") || has("failure")) && ownTitle().Match(start)
+}
