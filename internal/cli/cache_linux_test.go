@@ -42,6 +42,9 @@ func TestTheCacheChangesOnlyTheWork(t *testing.T) {
 		run("cache", "clear").mustSay(t, 0, "Removed")
 		address := regexp.MustCompile(`0x[0-9a-f]+`).FindString(run("heap", "dominators", dump, "--no-cache").out)
 		questions := []string{"heap summary", "diagnose", "heap histogram", "heap histogram --by loader", "heap object " + address, "heap threads"}
+		if dump == plain {
+			questions = append(questions, "heap dominators", "heap suspects", "heap paths "+address, "heap paths Ledger$Entry", "heap loaders", "heap waste", "heap diff "+dump)
+		}
 		ask := func(question string, more ...string) result {
 			words := strings.Fields(question)
 			command := min(2, len(words))
