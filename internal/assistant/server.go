@@ -90,14 +90,8 @@ func addTool[In any](s *server, name, description string, answer func(context.Co
 		defer func() {
 			s.idle.Reset(s.Idle)
 			<-s.turn
-			if cause := recover(); cause != nil {
-				if exhausted, ok := cause.(mem.Exhausted); ok {
-					err = exhausted
-				} else {
-					panic(cause)
-				}
-			}
 		}()
+		defer mem.OnExhausted(func(cause mem.Exhausted) { err = cause })
 		result, err := answer(ctx, in)
 		if err != nil {
 			return nil, nil, errors.New(report.Visible(err.Error()))

@@ -31,18 +31,15 @@ func diffuse(d Dump) (Verdict, bool) {
 		}, true
 	}
 	d.Holders = d.Holders[:min(len(d.Holders), maxHolders)]
-	if d.Incomplete {
-		return Verdict{
-			Area: area.Heap, Kind: Unexplained, Confidence: Low,
-			Summary:  "Java heap exhausted, but what held the memory may be in the lost part of the dump",
-			Fix:      "Get the whole dump, or capture the next failure. Until then, look for what keeps the largest objects above.",
-			Evidence: d.holderEvidence("Largest", 0), Next: d.command("histogram"),
-		}, true
-	}
-	return Verdict{
+	v := Verdict{
 		Area: area.Heap, Kind: LimitTooLow, Confidence: Low,
 		Summary:  "Java heap exhausted, and no one holder stands out: the limit may be too low",
 		Fix:      "Raise -Xmx. If the heap fills again, compare the two dumps' largest holders to see which grew.",
 		Evidence: d.holderEvidence("Largest", 0), Next: d.command("histogram"),
-	}, true
+	}
+	if d.Incomplete {
+		v.Kind, v.Summary = Unexplained, "Java heap exhausted, but what held the memory may be in the lost part of the dump"
+		v.Fix = "Get the whole dump, or capture the next failure. Until then, look for what keeps the largest objects."
+	}
+	return v, true
 }

@@ -121,15 +121,7 @@ func (e *Explorer) guarded(work func() error) (err error) {
 	if e.closed.Load() {
 		return errClosed
 	}
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case mem.Exhausted:
-			err = cause
-		default:
-			panic(cause)
-		}
-	}()
+	defer mem.OnExhausted(func(cause mem.Exhausted) { err = cause })
 	if err := work(); err != nil || e.Heap == nil {
 		return err
 	}

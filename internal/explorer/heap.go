@@ -2,7 +2,6 @@ package explorer
 
 import (
 	"fmt"
-	"strconv"
 	"sync"
 
 	"whyoom/internal/heap"
@@ -50,15 +49,15 @@ func (e *Explorer) addHeapQuestions() {
 // addAbout adds a question about the object "at" an address, whose list may start "from" a row.
 func (e *Explorer) addAbout(name string, answer func(request, heap.Address, survey.Window) (any, error)) {
 	e.add(name, func(r request) (any, error) {
-		at, err := strconv.ParseUint(r.Get("at"), 0, 64)
-		if err != nil {
-			return nil, fmt.Errorf("%q is not an address; write one as 0x7c0a41f28", r.Get("at"))
+		var at heap.Address
+		if err := at.UnmarshalText([]byte(r.Get("at"))); err != nil {
+			return nil, err
 		}
 		from, err := r.number("from")
 		if err != nil {
 			return nil, err
 		}
-		return answer(r, heap.Address(at), survey.Window{From: from, Count: r.lists.Top})
+		return answer(r, at, survey.Window{From: from, Count: r.lists.Top})
 	})
 }
 

@@ -8,11 +8,13 @@ import (
 	"strings"
 	"testing"
 
+	"whyoom/internal/diagnose"
 	"whyoom/internal/explorer"
 	"whyoom/internal/heap"
 	"whyoom/internal/heap/heaptest"
 	"whyoom/internal/hprof"
 	"whyoom/internal/hprof/hproftest"
+	"whyoom/internal/mem"
 	"whyoom/internal/query"
 	"whyoom/internal/survey"
 )
@@ -152,5 +154,32 @@ func TestAChainOfTwoClassesIsAFewTiles(t *testing.T) {
 	p.hold(next)
 	if tiles := survey.NewIndex(p.answers(t, nil)).Treemap(0).Tiles; len(tiles) > 20 {
 		t.Errorf("%d tiles", len(tiles))
+	}
+}
+
+func TestAListTooLongForTheMemoryIsRefused(t *testing.T) {
+	p := newProgram()
+	array := p.Bytes(make([]byte, 1<<20))
+	p.hold(array)
+	h := heaptest.Load(t, hproftest.Save(t, p.Build(100)))
+	mem.SetLimit(200 << 20)
+	defer mem.SetLimit(0)
+	for top, refused := range map[int]bool{0: true, 25: false} {
+		if _, err := survey.NewObjects(h, []heap.Address{heap.Address(array)}, survey.Options{Top: top}); (err != nil) != refused {
+			t.Errorf("--top %d: %v", top, err)
+		}
+	}
+}
+
+func TestACutDumpWithNoHolderGetsNoAdviceOnItsLimit(t *testing.T) {
+	p := newProgram()
+	for range 40 {
+		class := p.Class(fmt.Sprintf("app.Part%c", 'A'+len(p.Records)%50), p.Object, 0, []hproftest.Field{hproftest.Ref("data")}, nil)
+		p.Root(p.Instance(class, p.Bytes(make([]byte, 200_000))))
+	}
+	file := p.Build(10)
+	verdict := diagnose.Diagnose(incidentOf(heaptest.Load(t, hproftest.Save(t, file[:len(file)*9/10])))).Verdict
+	if !strings.Contains(verdict.Summary, "lost part") || strings.Contains(verdict.Fix, "-Xmx") {
+		t.Errorf("%+v", verdict)
 	}
 }

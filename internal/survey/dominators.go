@@ -45,6 +45,9 @@ func NewDominators(h *heap.Heap, address *heap.Address, options Options) (Domina
 		result.Total++
 		children.offer(child)
 	}
+	if err := checkRoom(result.Total, options.Top, "objects"); err != nil {
+		return result, err
+	}
 	referenceTo := directReferences(h, parent)
 	for _, child := range children.sorted() {
 		row := sized(h, tree.Node(child), child, options.ShowValues)

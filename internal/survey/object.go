@@ -48,6 +48,13 @@ func NewObjects(h *heap.Heap, addresses []heap.Address, options Options) (Object
 	}
 	values, mentioned := make([][]heap.Value, len(objects)), slices.Clone(objects)
 	for i, o := range objects {
+		elements := int(h.KindOf(o).Length)
+		if h.KindOf(o).Elem == hprof.Object {
+			elements = len(h.Graph.Edges(o))
+		}
+		if err := checkRoom(elements, options.Top, "elements"); err != nil {
+			return Objects{}, err
+		}
 		values[i] = valuesOf(h, o, options.Top)
 		for _, v := range values[i] {
 			mentioned = append(mentioned, v.Target)

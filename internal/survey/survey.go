@@ -4,9 +4,7 @@
 package survey
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"unicode/utf8"
 
 	"whyoom/internal/graph"
@@ -20,20 +18,6 @@ type Options struct {
 	ShowValues bool // show the text of strings
 	// StackEnd is how many frames to give at either end of a deep stack, and locals of a frame; 0 means all.
 	StackEnd int
-}
-
-func limited[T any](list []T, top int) []T {
-	if list == nil {
-		return []T{} // [] in JSON, not null
-	}
-	if top > 0 && len(list) > top {
-		return list[:top]
-	}
-	return list
-}
-
-func sortDescending[T any, N cmp.Ordered](list []T, by func(T) N) {
-	slices.SortStableFunc(list, func(a, b T) int { return cmp.Compare(by(b), by(a)) })
 }
 
 // A Sized is an object and its sizes.
@@ -59,7 +43,7 @@ func sized(h *heap.Heap, o heap.Object, p graph.Pos, showValues bool) Sized {
 func withSizes(h *heap.Heap, subject trail.Subject, p graph.Pos, showValues bool) Sized {
 	s := Sized{Subject: subject, Shallow: h.Graph.Size(subject.Object), Retained: retainedAt(h, p)}
 	if showValues {
-		s.Text = textOf(h, subject.Object, previewLength)
+		s.Text = Preview(h, subject.Object)
 	}
 	return s
 }
@@ -71,6 +55,9 @@ func retainedAt(h *heap.Heap, p graph.Pos) uint64 {
 	}
 	return h.Tree().Retained(p)
 }
+
+// Preview returns as much of a string as a list shows, or nil if o is none.
+func Preview(h *heap.Heap, o heap.Object) *string { return textOf(h, o, previewLength) }
 
 func textOf(h *heap.Heap, o heap.Object, limit int) *string {
 	text, ok := h.Text(o, limit+1)
@@ -108,27 +95,4 @@ func positionsOf(h *heap.Heap, objects []heap.Object) func(heap.Object) graph.Po
 
 func errNoObject(address heap.Address) error {
 	return fmt.Errorf("the dump has no object at %s; addresses differ from dump to dump", address)
-}
-
-// largest keeps the positions that retain most, of any number that it is offered in order.
-type largest struct {
-	tree   *graph.Tree
-	top    int // 0 keeps all
-	kept   []graph.Pos
-	toBeat uint64
-}
-
-func (l *largest) offer(p graph.Pos) {
-	if l.tree.Retained(p) < l.toBeat {
-		return
-	}
-	if l.kept = append(l.kept, p); l.top > 0 && len(l.kept)/2 > l.top {
-		l.toBeat = l.tree.Retained(l.sorted()[l.top-1]) + 1
-	}
-}
-
-func (l *largest) sorted() []graph.Pos {
-	slices.SortFunc(l.kept, l.tree.CompareRetained)
-	l.kept = limited(l.kept, l.top)
-	return l.kept
 }
