@@ -31,9 +31,12 @@ func (l *lookahead) record(queue []Node, i int) record {
 
 func (l *lookahead) forget() { l.to = 0 }
 
+// copied reports whether the last nodes were copied out of a file.
+func (l *lookahead) copied() bool { return l.places != nil }
+
 // load prepares for the first few nodes, and returns for how many.
 func (l *lookahead) load(nodes []Node) int {
-	if l.places != nil {
+	if l.copied() {
 		l.free()
 	}
 	if len(nodes) >= copiedFrom && mem.Short() {

@@ -30,8 +30,7 @@ func (g *Graph) RetainedByGroup(count int, groupsOf [][]Group) []uint64 {
 		f.offer(root, emptySet)
 	}
 	parallel.Do(func() {
-		// Corrections go first. They then catch up with the new nodes, and do not follow them through the whole graph.
-		for f.advance(&f.shrunk) || f.advance(&f.fresh) {
+		for f.advance(f.nextQueue()) {
 		}
 	}, func() {
 		if !mem.Short() {
@@ -61,10 +60,24 @@ func (f *flow) free() {
 	f.shrunk.free()
 }
 
+// nextQueue prefers corrections. They then catch up with the new nodes, and do not follow them
+// through the whole graph. But in a file each batch may read all of it, so there they must be worth that.
+func (f *flow) nextQueue() *ring {
+	corrections := f.shrunk.len()
+	if corrections == 0 || mem.Short() && corrections < f.fresh.len()/4 {
+		return &f.fresh
+	}
+	return &f.shrunk
+}
+
 // advance visits the next few nodes of a queue, and reports whether there were any.
 func (f *flow) advance(queue *ring) bool {
 	nodes := queue.take()
 	var records [warmedAtOnce]record
+	nearby := Node(64)
+	if queue.ahead.copied() {
+		nearby = 0 // their neighbours were not
+	}
 	for first := 0; first < len(nodes); first += len(records) {
 		batch := nodes[first:min(first+len(records), len(nodes))]
 		var warmed setID
@@ -80,15 +93,15 @@ func (f *flow) advance(queue *ring) bool {
 		keep(Word(warmed))
 		for i, n := range batch {
 			f.queued.remove(n)
-			f.visit(n, records[i])
+			f.visit(n, records[i], nearby)
 		}
 	}
+	queue.rewind()
 	return len(nodes) > 0
 }
 
 // visit passes a node's set on. New nodes that are stored nearby are in the processor's cache now, so it visits some of those too.
-func (f *flow) visit(n Node, r record) {
-	const nearby = 64
+func (f *flow) visit(n Node, r record, nearby Node) {
 	var next [32]Node
 	onEveryPath := f.onEveryPath
 	for done, found := 0, 0; ; done++ {

@@ -18,6 +18,8 @@ func (r *ring) free() {
 	r.ahead.free()
 }
 
+func (r *ring) len() int { return (r.tail - r.head + len(r.nodes)) % len(r.nodes) }
+
 func (r *ring) push(n Node) {
 	if r.nodes[r.tail], r.tail = n, r.tail+1; r.tail == len(r.nodes) {
 		r.tail = 0
@@ -27,7 +29,6 @@ func (r *ring) push(n Node) {
 // take removes as many nodes as the lookahead loads at once. Each stays valid for as long as it is not pushed again.
 func (r *ring) take() []Node {
 	if r.head == r.tail {
-		r.head, r.tail = 0, 0 // which spares touching new memory
 		return nil
 	}
 	waiting := r.nodes[r.head:]
@@ -38,4 +39,11 @@ func (r *ring) take() []Node {
 	r.ahead.record(waiting, 0)
 	r.head = (r.head + r.ahead.to) % len(r.nodes)
 	return waiting[:r.ahead.to]
+}
+
+// rewind spares an empty ring touching new memory. What take returned is then no longer valid.
+func (r *ring) rewind() {
+	if r.head == r.tail {
+		r.head, r.tail = 0, 0
+	}
 }

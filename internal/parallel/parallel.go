@@ -52,3 +52,14 @@ func Ranges(n int, do func(worker, from, to int)) {
 func Do(tasks ...func()) {
 	Each(len(tasks), func(_, task int) { tasks[task]() })
 }
+
+// DoIfRoom is Do for passes that each want all the memory there is, and so take turns when that is short.
+func DoIfRoom(passes ...func()) {
+	if !mem.Short() {
+		Do(passes...)
+		return
+	}
+	for _, pass := range passes {
+		pass()
+	}
+}

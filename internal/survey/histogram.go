@@ -124,7 +124,7 @@ func countGroups(h *heap.Heap, retain retention, groupings ...Grouping) (rows []
 	}
 	var census []int
 	var retained []uint64
-	parallel.Do(func() { retained = retain(h, groupings, len(all), groupsOf) }, func() { census = h.LiveCensus() })
+	parallel.DoIfRoom(func() { retained = retain(h, groupings, len(all), groupsOf) }, func() { census = h.LiveCensus() })
 	for k, count := range census {
 		if count == 0 {
 			continue
