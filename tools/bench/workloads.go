@@ -100,7 +100,7 @@ func (w workload) run(jdk, work string) error {
 		err = runIn(work, filepath.Join(jdk, "bin", "javac"), "-d", ".", source)
 	}
 	if err == nil {
-		err = runIn(work, filepath.Join(jdk, "bin", "java"), slices.Concat([]string{"-Xmx4g"}, args, []string{"out"})...)
+		err = runIn(work, filepath.Join(jdk, "bin", "java"), slices.Concat([]string{"-Xmx4g", "-Djdk.management.heapdump.allowAnyFileSuffix=true"}, args, []string{"out"})...)
 	}
 	return err
 }
