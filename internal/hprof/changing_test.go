@@ -15,6 +15,7 @@ import (
 	"whyoom/internal/demo"
 	"whyoom/internal/diagnose"
 	"whyoom/internal/diff"
+	"whyoom/internal/flame"
 	"whyoom/internal/heap"
 	"whyoom/internal/hprof"
 	"whyoom/internal/query"
@@ -54,6 +55,7 @@ var questions = map[string]func(*heap.Heap) error{
 	"threads":  func(h *heap.Heap) error { survey.NewThreads(h, survey.Options{ShowValues: true}); return nil },
 	"waste":    func(h *heap.Heap) error { waste.Find(h, survey.Options{ShowValues: true}); return nil },
 	"diff":     func(h *heap.Heap) error { diff.Take("", h); return nil },
+	"pprof":    func(h *heap.Heap) error { flame.Profile(h); return nil },
 	"redact": func(h *heap.Heap) error {
 		return redact.Write(context.Background(), io.Discard, h, false, func(string, int64, int64) {})
 	},
