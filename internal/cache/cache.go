@@ -140,13 +140,3 @@ func writeArray(path string, array mem.Variable, arena *mem.Arena) (stamp string
 	}
 	return stampAt(path) // some systems set the time only on closing
 }
-
-// Remember returns what compute gave the last time, or else calls it. All fields of T must be exported.
-func Remember[T any](k Key, compute func() T) T {
-	if kept := new(T); k.Get(Item{Facts: kept}) {
-		return *kept
-	}
-	result := compute()
-	k.Put(Item{Facts: &result})
-	return result
-}

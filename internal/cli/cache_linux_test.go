@@ -43,7 +43,7 @@ func TestTheCacheChangesOnlyTheWork(t *testing.T) {
 		address := regexp.MustCompile(`0x[0-9a-f]+`).FindString(run("heap", "dominators", dump, "--no-cache").out)
 		questions := []string{"heap summary", "diagnose", "heap histogram", "heap histogram --by loader", "heap object " + address, "heap threads"}
 		if dump == plain {
-			questions = append(questions, "heap dominators", "heap suspects", "heap paths "+address, "heap paths Ledger$Entry", "heap loaders", "heap waste", "heap diff "+dump)
+			questions = append(questions, "heap dominators", "heap suspects", "heap paths "+address, "heap paths Ledger$Entry", "heap loaders", "heap waste", "heap waste --show-values", "heap diff "+dump)
 		}
 		ask := func(question string, more ...string) result {
 			words := strings.Fields(question)

@@ -102,7 +102,7 @@ func lastingName(class string) string {
 
 // Take sums up a heap by class and by the path from a root.
 func Take(path string, h *heap.Heap) *Snapshot {
-	s := &Snapshot{tally: heap.RememberRead(h, "diff", func() tally { return tallyOf(h) })}
+	s := &Snapshot{tally: heap.Remember(h, "diff", func() tally { return tallyOf(h) })}
 	s.Side = Side{path, h.Header.Written(), s.Total, survey.ConditionOf(h)}
 	s.program, s.main = identify(h)
 	return s

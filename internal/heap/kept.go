@@ -62,12 +62,6 @@ func (k *keeper) put(keys ...cache.Key) {
 // keyOf is the key of something that follows from the graph and its present roots.
 func (h *Heap) keyOf(what any) cache.Key { return h.keeper.key.With(what, h.assumed) }
 
-// Remember is for a small result that takes long and follows from the graph
-// alone. It is kept in the cache under what, so all fields of T must be exported.
-func Remember[T any](h *Heap, what any, compute func() T) T {
-	return cache.Remember(h.keyOf(what), compute)
-}
-
 // keep notes that a dump which was read from its file is to be kept.
 func (h *Heap) keep(d digest) {
 	if h.Graph.Len()+h.Graph.EdgeCount() < keptFrom || h.dump.Key() == "" {

@@ -28,7 +28,7 @@ const maxDamage = 20
 // ConditionOf describes the damage to a heap's file.
 func ConditionOf(h *heap.Heap) Condition {
 	c := Condition{Truncated: len(h.Damage) > 0}
-	for _, d := range limited(h.Damage, maxDamage) {
+	for _, d := range Limited(h.Damage, maxDamage) {
 		c.Damage = append(c.Damage, Damage{d.Offset, d.Problem, d.Lossy})
 	}
 	switch {
@@ -46,7 +46,7 @@ func ConditionOf(h *heap.Heap) Condition {
 // Lines tells the condition in sentences, and is empty for a sound file.
 func (c Condition) Lines() (lines []string) {
 	const shown = 3
-	for _, d := range limited(c.Damage, shown) {
+	for _, d := range Limited(c.Damage, shown) {
 		lines = append(lines, fmt.Sprintf("At offset %d: %s.", d.Offset, d.Problem))
 	}
 	if len(c.Damage) > shown {

@@ -46,7 +46,7 @@ func glance(h *heap.Heap, o heap.Object) string {
 		return value
 	}
 	var shown []string
-	for _, v := range limited(h.Fields(o), mostTried) {
+	for _, v := range Limited(h.Fields(o), mostTried) {
 		value := literal(v)
 		if v.Type == hprof.Object {
 			if v.Target == heap.None {

@@ -150,7 +150,7 @@ func chooseRows(rows []HistogramRow, bytes uint64, query HistogramQuery, options
 		return cmp.Or(cmp.Compare(b.value(query.Sort), a.value(query.Sort)), cmp.Compare(b.Retained, a.Retained), cmp.Compare(a.Name(), b.Name()))
 	})
 	result.Total = len(rows)
-	switch rows = limited(rows, options.Top); query.By {
+	switch rows = Limited(rows, options.Top); query.By {
 	case ByPackage:
 		result.Packages = rows
 	case ByLoader:

@@ -77,7 +77,7 @@ func (x *Index) Class(address heap.Address, options Options) (Class, error) {
 	}
 	if all := x.instances()[class]; all != nil {
 		result.Objects, result.Bytes, result.Paths = all.count, all.shallow, x.mergedPaths(all.sample)
-		for _, p := range limited(all.kept, options.Top) {
+		for _, p := range Limited(all.kept, options.Top) {
 			result.Largest = append(result.Largest, x.sized(x.tree.Node(p), options.ShowValues))
 		}
 	}

@@ -39,7 +39,7 @@ func (x *Index) knowGiants() {
 			}
 		}
 		// Beyond this they are nested in one another, and so not large in themselves.
-		candidates = append(limited(candidates, int(4*x.tree.Retained(graph.Top)/giantRetained)+1), x.notable...)
+		candidates = append(Limited(candidates, int(4*x.tree.Retained(graph.Top)/giantRetained)+1), x.notable...)
 		parallel.Each(len(candidates), func(_, i int) { x.subject(candidates[i]) })
 	})
 }

@@ -24,7 +24,7 @@ func (x *Index) PathsTo(address heap.Address, top int) (Paths, error) {
 	}
 	seen := map[string]bool{}
 	ways := x.waysTo(target)
-	for i, way := range limited(ways, 3*top) {
+	for i, way := range Limited(ways, 3*top) {
 		steps := x.describe(way)
 		weak := slices.ContainsFunc(steps, func(s trail.Step) bool { return s.Weak })
 		if i == 0 {

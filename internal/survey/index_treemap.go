@@ -73,7 +73,7 @@ func (x *Index) Treemap(top int) Treemap {
 	})
 	var result Treemap
 	numbers, references := map[int]int{}, map[graph.Pos]func(heap.Object) string{}
-	for number, i := range limited(order, top) {
+	for number, i := range Limited(order, top) {
 		g := groups[i]
 		tile := Tile{Parent: numbers[int(g.parent)], Objects: g.objects, Shallow: g.shallow, Retained: g.retained}
 		if numbers[i] = number; i > 0 {

@@ -10,10 +10,8 @@ import (
 	"whyoom/internal/words"
 )
 
-// Limited cuts a list to the length that Options.Top asks for, for the questions of other packages.
-func Limited[T any](list []T, top int) []T { return limited(list, top) }
-
-func limited[T any](list []T, top int) []T {
+// Limited cuts a list to the length that Options.Top asks for.
+func Limited[T any](list []T, top int) []T {
 	if list == nil {
 		return []T{} // [] in JSON, not null
 	}
@@ -59,6 +57,6 @@ func (l *largest) offer(p graph.Pos) {
 
 func (l *largest) sorted() []graph.Pos {
 	slices.SortFunc(l.kept, l.tree.CompareRetained)
-	l.kept = limited(l.kept, l.top)
+	l.kept = Limited(l.kept, l.top)
 	return l.kept
 }

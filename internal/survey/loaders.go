@@ -72,8 +72,8 @@ func NewLoaders(h *heap.Heap, options Options) Loaders {
 	slices.SortStableFunc(loaders, func(a, b *Loader) int {
 		return cmp.Or(cmp.Compare(b.Classes, a.Classes), cmp.Compare(b.Retained, a.Retained), cmp.Compare(a.Object, b.Object))
 	})
-	result := Loaders{Total: len(loaders), Duplicates: limited(duplicates(copies), options.Top)}
-	for _, l := range limited(loaders, options.Top) {
+	result := Loaders{Total: len(loaders), Duplicates: Limited(duplicates(copies), options.Top)}
+	for _, l := range Limited(loaders, options.Top) {
 		l.Sized = sized(h, l.Object, at[l.Object], false)
 		if parent := h.Follow(l.Object, "parent"); parent != heap.None {
 			l.Parent = new(h.Address(parent))

@@ -63,7 +63,7 @@ func mergeRoutes(routes []route, top, mostSketched int, sketch, describe func(gr
 	routes = slices.DeleteFunc(routes, func(r route) bool { return r.objects == 0 })
 	sortDescending(routes, func(r route) int { return r.objects })
 	if top > 0 {
-		routes = limited(routes, mostSketched)
+		routes = Limited(routes, mostSketched)
 	}
 	var merged []route
 	bySignature := map[string]int{}
@@ -77,7 +77,7 @@ func mergeRoutes(routes []route, top, mostSketched int, sketch, describe func(gr
 	}
 	sortDescending(merged, func(r route) int { return r.objects })
 	paths := []Path{}
-	for _, r := range limited(merged, top) {
+	for _, r := range Limited(merged, top) {
 		paths = append(paths, Path{r.objects, r.bytes, describe(r.example)})
 	}
 	return paths

@@ -63,7 +63,7 @@ func endsOf(h *heap.Heap, target heap.Object) ends {
 	}
 	const few, near = 1000, 1000
 	tree := h.Tree()
-	at := tree.Find(append([]heap.Object{target}, limited(e.referrers, few)...)...)
+	at := tree.Find(append([]heap.Object{target}, Limited(e.referrers, few)...)...)
 	if len(e.referrers) <= few { // the search would look everywhere for one that is garbage, or that only the target keeps
 		e.referrers = slices.DeleteFunc(e.referrers, func(o heap.Object) bool {
 			p := at[o]

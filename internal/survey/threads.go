@@ -46,7 +46,7 @@ func NewThreads(h *heap.Heap, options Options) Threads {
 	for i, thread := range h.Threads {
 		objects[i] = thread.Object
 	}
-	threads := limited(sortedThreads(h, positionsOf(h, objects)), options.Top)
+	threads := Limited(sortedThreads(h, positionsOf(h, objects)), options.Top)
 	objects = objects[:0]
 	for _, thread := range threads {
 		objects = append(objects, thread.Object)
@@ -101,7 +101,7 @@ func newThread(h *heap.Heap, thread *heap.Thread, position func(heap.Object) gra
 		objects := byFrame(frame)
 		sortDescending(objects, func(o heap.Object) uint64 { return retainedAt(h, position(o)) })
 		locals = []Sized{}
-		for _, o := range limited(objects, options.StackEnd) {
+		for _, o := range Limited(objects, options.StackEnd) {
 			locals = append(locals, describe(o, options.ShowValues))
 		}
 		return locals, len(objects) - len(locals)
@@ -147,7 +147,7 @@ func FramesToShow(weights []uint64, end int) []int {
 	outermost := frames[len(frames)-end:]
 	middle := slices.DeleteFunc(frames[end:len(frames)-end], func(i int) bool { return weights[i] == 0 })
 	slices.SortFunc(middle, func(a, b int) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), cmp.Compare(a, b)) })
-	middle = limited(middle, end)
+	middle = Limited(middle, end)
 	slices.Sort(middle)
 	return slices.Concat(frames[:end], middle, outermost)
 }

@@ -92,7 +92,7 @@ type finder struct {
 
 // Find looks at every live object.
 func Find(h *heap.Heap, options survey.Options) Waste {
-	w := heap.RememberRead(h, []any{"waste", options.Top}, func() Waste { return find(h, options.Top) })
+	w := heap.Remember(h, []any{"waste", options.Top}, func() Waste { return find(h, options.Top) })
 	if options.ShowValues {
 		examples := make([]heap.Address, len(w.Duplicates))
 		for i, d := range w.Duplicates {

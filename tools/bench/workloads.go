@@ -37,6 +37,8 @@ var workloads = []workload{
 	{"threads", 21, "Awkward threads 20"},
 	{"dense", 17, "Awkward dense 20"},
 	{"tangle", 17, "Awkward tangle 20"},
+	{"list", 17, "Huge list 100"},
+	{"array", 17, "Huge array 500"},
 	{"classes", 17, "Extremes classes 100000"},
 	{"loaders", 17, "Extremes loaders 50000"},
 	{"wide", 17, "Extremes wide 20000"},

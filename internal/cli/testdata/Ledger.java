@@ -10,7 +10,7 @@ public class Ledger {
     static final Map<Integer, Entry> entries = new HashMap<>();
 
     public static void main(String[] args) throws Exception {
-        for (int i = 0; i < 200_000; i++) entries.put(i, new Entry("s3cret-" + i, entries.get(i / 2)));
+        for (int i = 0; i < 200_000; i++) entries.put(i, new Entry("s3cret-" + i / 2, entries.get(i / 2)));
         ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpHeap(args[0], true);
         String jcmd = System.getProperty("java.home") + "/bin/jcmd";
         System.exit(new ProcessBuilder(jcmd, "" + ProcessHandle.current().pid(), "GC.heap_dump", "-gz=1", args[1]).inheritIO().start().waitFor());

@@ -6,9 +6,9 @@ import (
 	"whyoom/internal/cache"
 )
 
-// RememberRead is Remember for a result that needs the file too, but has no text or value from it.
+// Remember keeps in the cache, under what, a small result that takes long and has no text or value from the heap.
 // It is kept as JSON, which tells an empty list and a zero from none, and only if the file could be read.
-func RememberRead[T any](h *Heap, what any, compute func() T) T {
+func Remember[T any](h *Heap, what any, compute func() T) T {
 	var encoded []byte
 	key, item := h.keyOf(what), cache.Item{Facts: &encoded}
 	if kept := new(T); key.Get(item) && json.Unmarshal(encoded, kept) == nil {
