@@ -37,6 +37,9 @@ type search struct {
 	// steps has a 1 for each step down and a 0 for each step back up. It
 	// remembers the parents, which the semi pass overwrites, in two bits a node.
 	steps bitmap[uint32]
+
+	entered    Node   // the walk's last
+	warmedList uint32 // where the list that it warmed last starts
 }
 
 func (g *Graph) newSearch(shortcuts []Node, owner owner) *search {
@@ -100,6 +103,10 @@ func (s *search) walk(root Node, last Pos, groups groups, implied impliedTargets
 	var warmFrom, warmTo Pos // the ancestors that were warmed last
 	for target := root; ; {
 		// Step down.
+		if target-s.entered+farAway > 2*farAway && at != Top {
+			s.warmList(next-1, groups)
+		}
+		s.entered = target
 		groups.see(target)
 		s.steps.add(step)
 		step++
@@ -138,36 +145,6 @@ func (s *search) walk(root Node, last Pos, groups groups, implied impliedTargets
 			}
 		}
 	}
-}
-
-// warmTargets loads the new nodes among the next few edges, so that their
-// cache misses overlap instead of queueing behind one another.
-func (g *Graph) warmTargets(next uint32, groups groups) (sum Word) {
-	for _, target := range g.words[next:min(int(next|(warmAhead-1))+1, len(g.words))] {
-		if target&headerBit != 0 {
-			break
-		}
-		target &= Node(groups.seen(target) - 1)
-		sum += g.words[groups.guessStart(target)] + Word(g.start.distance[target])
-	}
-	return sum
-}
-
-// warmWayBack does the same for the walk's return through the ancestors of at,
-// and returns the highest of those that it warmed.
-func (s *search) warmWayBack(at Pos, groups groups) Pos {
-	var resume [warmAhead]uint32
-	var sum Word
-	n := 0
-	for ; n < len(resume) && s.cells[at].up != Top; at, n = s.cells[at].up, n+1 {
-		resume[n] = s.cells[at].aux
-		sum += s.words[resume[n]]
-	}
-	for _, next := range resume[:n] {
-		sum += s.warmTargets(next, groups)
-	}
-	keep(sum)
-	return at
 }
 
 // groups puts what the walk first needs to know of a node, whether it is new
