@@ -22,7 +22,7 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	dir := flag.String("dir", filepath.Join(os.TempDir(), "whyoom-bench"), "keep the dumps, about 1 GB each, in `FOLDER`")
+	dir := flag.String("dir", filepath.Join(os.TempDir(), "whyoom-bench"), "keep the dumps, of up to 4 GB each, in `FOLDER`")
 	jdks := flag.String("jdks", os.Getenv("WHYOOM_JDKS"), "`FOLDER` with a JDK in each of 8, 17, 21 and 25")
 	runs := flag.Int("runs", 5, "take the median of `N` runs")
 	command := flag.String("command", "diagnose {}", "whyoom's `ARGUMENTS`; {} is the dump")
