@@ -117,6 +117,11 @@ func (s *Scanner) add(line unwrap.Line, raw, before []byte) (tells bool) {
 	for _, kind := range s.lineSigns {
 		s.signs.add(kind, line, raw)
 	}
+	return s.addWanted(line, raw, before, wanted)
+}
+
+// addWanted takes a whole line, whose triggers are known.
+func (s *Scanner) addWanted(line unwrap.Line, raw, before []byte, wanted readerSet) (tells bool) {
 	if s.position == 1 {
 		wanted |= 1 << forMarks // jcmd starts with the bare process ID
 	}

@@ -37,7 +37,7 @@ const sampled = 16 << 10
 // With an error, it still returns any evidence that came before that.
 // A text in which nothing is recognised gives one Text with no facts.
 func Read(path string, content io.Reader, e encoding.Encoding) ([]Text, error) {
-	raw := bufio.NewReaderSize(content, 32<<10)
+	raw := bufio.NewReader(content)
 	if start, err := raw.Peek(len(jfr.Magic)); string(start) == jfr.Magic {
 		return readRecording(path, raw)
 	} else if err != nil && err != io.EOF {

@@ -8,22 +8,49 @@ import (
 	"whyoom/internal/evidence/unwrap"
 )
 
+// A hit is a line that may be of use.
+type hit struct {
+	start   int
+	readers readerSet
+	// isPlain says that the readers are all there is to know: the line has no sign, and needs no repair.
+	isPlain bool
+	// isRepeat says that it only has a sign that a line before it and one after it have too.
+	isRepeat bool
+}
+
 // addBlock is Add for many lines. Nearly all lines of a large log are of no use, so all cores first look for the others.
 func (s *Scanner) addBlock(b block) {
 	number := b.firstLine
-	for _, useful := range s.triggers.skim(b) {
-		for b.start <= useful && b.start < len(b.text) {
-			if b.start < useful && s.isIdle() {
-				skipped := countLines(b.text[b.start:useful])
-				number, s.position, b.start = number+skipped, s.position+skipped, useful
+	for _, next := range slices.Concat(s.triggers.skim(b)...) {
+		for b.start <= next.start && b.start < len(b.text) {
+			if next.isRepeat && s.isIdle() {
+				break
+			}
+			if b.start < next.start && s.isIdle() {
+				skipped := countLines(b.text[b.start:next.start])
+				number, s.position, b.start = number+skipped, s.position+skipped, next.start
 				continue
 			}
+			found := next
+			if b.start < next.start {
+				found = hit{isPlain: true}
+			}
 			line, before := b.next()
-			s.Add(number, line, before)
+			s.addSkimmed(number, line, before, found)
 			number++
 		}
 	}
 	s.lines = number - 1
+}
+
+// addSkimmed spares most lines a second search for triggers.
+func (s *Scanner) addSkimmed(number int, raw, before []byte, found hit) {
+	if !found.isPlain || len(s.partial) > 0 {
+		s.Add(number, raw, before)
+		return
+	}
+	s.position++
+	s.addWanted(unwrap.Line{Number: number}, raw, before, found.readers)
 }
 
 // isIdle reports whether the next line matters only if it has a trigger.
@@ -31,8 +58,8 @@ func (s *Scanner) isIdle() bool {
 	return s.position > 0 && len(s.partial) == 0 && (len(s.open) == 0 || s.position >= s.openUntil)
 }
 
-// skim returns the start of each line that may be of use, and then the end of the block.
-func (t *triggers) skim(b block) (starts []int) {
+// skim returns the hits of each piece of a block, and then one at its end.
+func (t *triggers) skim(b block) [][]hit {
 	const pieceSize = 64 << 10
 	var pieces []block
 	for b.start < len(b.text) {
@@ -41,40 +68,41 @@ func (t *triggers) skim(b block) (starts []int) {
 		pieces = append(pieces, block{text: b.text[:end], start: b.start})
 		b.start = end
 	}
-	found := make([][]int, len(pieces))
+	found := make([][]hit, len(pieces))
 	parallel.Each(len(pieces), func(_, i int) { found[i] = t.skimPiece(pieces[i]) })
-	for _, some := range found {
-		starts = append(starts, some...)
-	}
-	return append(starts, len(b.text))
+	return append(found, []hit{{start: len(b.text)}})
 }
 
-// skimPiece keeps only the first and the last line of a sign that is on many, as sightings would.
-func (t *triggers) skimPiece(b block) (starts []int) {
+// skimPiece marks all but the first and the last line of a sign that is on many, as sightings would drop them.
+func (t *triggers) skimPiece(b block) (hits []hit) {
 	var signs []int
-	lastOf := map[int]int{} // by a kind of sign that has been seen: the index in starts of its later line, or -1
+	lastOf := map[int]int{} // by a kind of sign that has been seen: the index of its later hit, or -1
+	hasNoBreaks := hasNoBreakSpace(b.text[b.start:])
 	for b.start < len(b.text) {
-		start := b.start
+		found := hit{start: b.start}
 		line, _ := b.next()
-		var readers readerSet
-		readers, signs = t.match(line, signs)
-		signs = slices.DeleteFunc(signs, func(kind int) bool { return !signKinds()[kind].mayBeIn(line) })
+		found.readers, signs = t.match(line, signs)
+		if len(signs) > 0 {
+			signs = slices.DeleteFunc(signs, func(kind int) bool { return !signKinds()[kind].mayBeIn(line) })
+		}
 		_, _, isPartial := unwrap.Partial(line)
+		needsRepair := isPartial || hasNoBreaks && hasNoBreakSpace(line)
 		switch {
-		case readers != 0 || isPartial || hasNoBreakSpace(line):
+		case found.readers != 0 || needsRepair:
 			clear(lastOf)
 		case len(signs) == 0:
 			continue
 		case len(signs) == 1 && signKinds()[signs[0]].phrase.IsTrigger():
 			earlier, isSeen := lastOf[signs[0]]
-			lastOf[signs[0]] = len(starts)
+			lastOf[signs[0]] = len(hits)
 			if !isSeen {
 				lastOf[signs[0]] = -1
 			} else if earlier >= 0 {
-				starts[earlier] = -1
+				hits[earlier].isRepeat = true
 			}
 		}
-		starts = append(starts, start)
+		found.isPlain = len(signs) == 0 && !needsRepair
+		hits = append(hits, found)
 	}
-	return slices.DeleteFunc(starts, func(start int) bool { return start < 0 })
+	return hits
 }

@@ -1,6 +1,7 @@
 package humanize
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -15,8 +16,12 @@ const cutMark = "***"
 // and no list of the shapes of secrets is complete. A second call changes nothing.
 func Harmless(name string) string {
 	// Libraries put a UUID in the middle of a name, so the rest is worth reading. It may be a key too.
-	name = uuid().ReplaceAllString(name, cutMark)
-	name = paddedMark().ReplaceAllString(name, cutMark)
+	if strings.Count(name, "-") >= 4 {
+		name = uuid().ReplaceAllString(name, cutMark)
+	}
+	if strings.Contains(name, "*") {
+		name = paddedMark().ReplaceAllString(name, cutMark)
+	}
 	end := harmlessEnd(name)
 	if end == len(name) {
 		return name
@@ -46,8 +51,13 @@ var (
 	colonPort = lazy.Regexp(`^: ?(?:` + ipAddress + `|` + port + `)\b`)
 
 	// What follows one of these words is its value, however much it looks like a word, unless it names a job.
-	secretLabel = lazy.Regexp(`(?i)(?:pass(?:word|wd|phrase|code)|pwd|secret|token|key|bearer|credentials?|` +
-		`(?:^|[^a-z])(?:pass|pw|pin|otp|basic))[^\pL\pN]+$`)
+	secretLabels = []string{
+		"password", "passwd", "passphrase", "passcode", "pwd", "secret", "token", "key", "bearer",
+		"credential", "credentials",
+	}
+	// These count only as whole words.
+	shortSecretLabels = []string{"pass", "pw", "pin", "otp", "basic"}
+
 	job = lazy.Regexp(`(?i)^(?:thread|pool|worker|task|exec|sched|timer|service|manager|listener|tracker|monitor|` +
 		`watch|queue|source|sink|cache|store|load|sync|check|valid|refresh|renew|rotat|reset|expir|clean|reap)[a-z]*$`)
 	counterAtEnd = lazy.Regexp(`[-_#]\d{1,3}$`)
@@ -111,7 +121,7 @@ func punctuation(before, rest string) string {
 // isLabelled reports whether piece, with which rest starts, is announced as a secret, as in "password hunter2".
 func isLabelled(before, piece, rest string) bool {
 	const longestLabel = 24
-	if !secretLabel().MatchString(before[max(0, len(before)-longestLabel):]) || job().MatchString(piece) {
+	if !endsInLabel(before[max(0, len(before)-longestLabel):]) || job().MatchString(piece) {
 		return false
 	}
 	// A pool may be about such things: token-issuer-3.
@@ -120,6 +130,18 @@ func isLabelled(before, piece, rest string) bool {
 		return true
 	}
 	return piece != rest && strings.ContainsFunc(piece, unicode.IsDigit)
+}
+
+// endsInLabel reports whether a text ends in a secret's label and some punctuation.
+func endsInLabel(text string) bool {
+	words := strings.TrimRightFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	if words == text {
+		return false
+	}
+	words = strings.ToLower(words)
+	last := words[len(strings.TrimRightFunc(words, isASCIILetter)):]
+	return slices.Contains(shortSecretLabels, last) ||
+		slices.ContainsFunc(secretLabels, func(label string) bool { return strings.HasSuffix(last, label) })
 }
 
 // startOfValue returns the start of the value, such as a password or an address, that has unknown punctuation in it.

@@ -1,6 +1,7 @@
 package humanize
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -41,16 +42,19 @@ func startsKey(before, rest string) bool {
 	if strings.TrimRightFunc(before, isBase64) != before {
 		return false
 	}
-	var letters, pronounceable int
-	camelCase := false
-	for text := range strings.FieldsFuncSeq(base64Run().FindString(rest), isJoiner) {
-		if text != strings.ToUpper(text) { // acronyms tell nothing
-			letters += count(text, isASCIILetter)
-			pronounceable += pronounceableLetters(text)
-			camelCase = camelCase || text[1:] != strings.ToLower(text[1:])
-		}
+	// Acronyms tell nothing.
+	texts := strings.FieldsFunc(base64Run().FindString(rest), isJoiner)
+	texts = slices.DeleteFunc(texts, func(text string) bool { return text == strings.ToUpper(text) })
+	isCamelCase := func(text string) bool { return text[1:] != strings.ToLower(text[1:]) }
+	if !slices.ContainsFunc(texts, isCamelCase) {
+		return false
 	}
-	return camelCase && letters >= minLetters && 5*pronounceable < 3*letters
+	var letters, pronounceable int
+	for _, text := range texts {
+		letters += count(text, isASCIILetter)
+		pronounceable += pronounceableLetters(text)
+	}
+	return letters >= minLetters && 5*pronounceable < 3*letters
 }
 
 // pronounceableLetters counts the letters in those parts of a text that can be pronounced.

@@ -98,9 +98,9 @@ var (
 	commitLine = lazy.Regexp(`os::commit_memory\(\w+, (\d+),`)
 
 	// warningPatterns are in the order of the catalog's warnings.
-	warningPatterns = sync.OnceValue(func() (patterns []*regexp.Regexp) {
+	warningPatterns = sync.OnceValue(func() (patterns []func() *regexp.Regexp) {
 		for _, known := range catalog.Warnings() {
-			patterns = append(patterns, regexp.MustCompile(known.Pattern))
+			patterns = append(patterns, lazy.Regexp(known.Pattern))
 		}
 		return patterns
 	})
@@ -116,9 +116,10 @@ func (h *Hints) add(line unwrap.Line) *[]string {
 			return &w.Frames
 		}
 	}
-	for i := range catalog.Warnings() {
-		if known := &catalog.Warnings()[i]; strings.Contains(line.Text, known.Trigger) {
-			h.addWarning(known, warningPatterns()[i], line)
+	all := catalog.Warnings()
+	for i := range all {
+		if known := &all[i]; strings.Contains(line.Text, known.Trigger) {
+			h.addWarning(known, warningPatterns()[i](), line)
 		}
 	}
 	return nil

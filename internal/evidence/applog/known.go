@@ -17,8 +17,8 @@ type Known struct {
 
 func (h *Hints) addKnown(line unwrap.Line) {
 	for _, failure := range catalog.FailuresIn(line.Text) {
-		if _, found := failure.Unless.Find(line.Text); found && !slices.Contains(h.RuledOut, failure) {
-			h.RuledOut = append(h.RuledOut, failure)
+		if !slices.Contains(h.RuledOut, failure) {
+			h.addRuledOut(failure, line)
 		}
 		if slices.ContainsFunc(h.Known, func(k Known) bool { return k.Failure == failure }) {
 			continue
@@ -26,6 +26,12 @@ func (h *Hints) addKnown(line unwrap.Line) {
 		if quote, found := area.Reported(failure, line.Text); found {
 			h.Known = append(h.Known, Known{Failure: failure, Quote: quote, Line: line.Number})
 		}
+	}
+}
+
+func (h *Hints) addRuledOut(failure *catalog.Failure, line unwrap.Line) {
+	if _, found := failure.Unless.Find(line.Text); found {
+		h.RuledOut = append(h.RuledOut, failure)
 	}
 }
 

@@ -3,8 +3,9 @@ package container
 import (
 	"slices"
 	"strings"
+	"unicode"
 
-	"whyoom/internal/base/lazy"
+	"whyoom/internal/evidence/parse"
 )
 
 // A key starts a line of YAML, of indented JSON or of a description.
@@ -15,20 +16,56 @@ type key struct {
 	quoted      bool
 }
 
-var keyLine = lazy.Regexp(`^(\s*(?:- +)?)("?)([A-Za-z][\w ./-]{0,79})"?:(?:\s+["']?([^"',]*)|"([^",]*)|$)`)
+const (
+	spaces     = " \t\n\f\r"
+	longestKey = 80
+)
 
 func keyOf(line string) (key, bool) {
-	found := keyLine().FindStringSubmatch(line)
-	if found == nil {
+	head, rest, hasColon := strings.Cut(line, ":")
+	if !hasColon {
 		return key{}, false
 	}
-	return key{
-		name:       found[3],
-		value:      strings.TrimSpace(found[4] + found[5]),
-		indent:     len(found[1]),
-		startsItem: strings.Contains(found[1], "-"),
-		quoted:     found[2] != "",
-	}, true
+	head = strings.TrimLeft(head, spaces)
+	head, startsItem := strings.CutPrefix(head, "- ")
+	head = strings.TrimLeft(head, " ")
+	indent := len(line) - len(rest) - len(":") - len(head)
+	name, quoted := strings.CutPrefix(head, `"`)
+	name = strings.TrimSuffix(name, `"`)
+	value, isValue := valueIn(rest)
+	if !isValue || !isKeyName(name) {
+		return key{}, false
+	}
+	return key{name: name, value: strings.TrimSpace(value), indent: indent, startsItem: startsItem, quoted: quoted}, true
+}
+
+func isKeyName(name string) bool {
+	if name == "" || len(name) > longestKey || !unicode.IsLetter(rune(name[0])) {
+		return false
+	}
+	return !strings.ContainsFunc(name, func(r rune) bool { return !parse.IsWordRune(r) && !strings.ContainsRune(" ./-", r) })
+}
+
+// valueIn takes what follows a colon. Only compact JSON has no space there.
+func valueIn(rest string) (value string, isValue bool) {
+	if value, isCompact := strings.CutPrefix(rest, `"`); isCompact {
+		return upToAny(value, `",`), true
+	}
+	value = strings.TrimLeft(rest, spaces)
+	if value == rest {
+		return "", rest == ""
+	}
+	if strings.HasPrefix(value, `"`) || strings.HasPrefix(value, "'") {
+		value = value[1:]
+	}
+	return upToAny(value, `"',`), true
+}
+
+func upToAny(text, ends string) string {
+	if end := strings.IndexAny(text, ends); end >= 0 {
+		return text[:end]
+	}
+	return text
 }
 
 // opens reports whether the key's value is on the lines below it.
@@ -36,8 +73,8 @@ func (k key) opens() bool { return k.value == "" || k.value == "{" || k.value ==
 
 // listsContainers is true of Containers, initContainers, containerStatuses and the like.
 func (k key) listsContainers() bool {
-	name := strings.ToLower(k.name)
-	return k.opens() && (strings.HasSuffix(name, "containers") || strings.HasSuffix(name, "containerstatuses"))
+	endsIn := func(end string) bool { return strings.EqualFold(k.name[max(0, len(k.name)-len(end)):], end) }
+	return k.opens() && (endsIn("containers") || endsIn("containerstatuses"))
 }
 
 // isDescribed tells a description's key from those of the API, which start with a small letter.

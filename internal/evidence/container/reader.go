@@ -260,7 +260,7 @@ func (r *Reader) cite(s *Status, line unwrap.Line) *Status {
 func (r *Reader) addLaunch(line unwrap.Line) {
 	inContainer := len(r.outline.inList()) > 1
 	r.claimed = inContainer || r.outline.has("annotations")
-	if !inContainer || slices.ContainsFunc(r.outline, startsAnotherProcess) || !javaSign().MatchString(line.Text) {
+	if !inContainer || slices.ContainsFunc(r.outline, startsAnotherProcess) || !hasJavaSign(line.Text) {
 		return
 	}
 	if r.outline.has("env") || r.outline.has("Environment") {
@@ -269,6 +269,10 @@ func (r *Reader) addLaunch(line unwrap.Line) {
 	c := r.container()
 	c.Launch = append(c.Launch[:min(len(c.Launch), maxLaunchLines)], line)
 	c.ExitsOnError = c.ExitsOnError || strings.Contains(line.Text, "-XX:+ExitOnOutOfMemoryError")
+}
+
+func hasJavaSign(text string) bool {
+	return (strings.Contains(text, "-X") || strings.Contains(text, "JAVA_")) && javaSign().MatchString(text)
 }
 
 func startsAnotherProcess(k key) bool {

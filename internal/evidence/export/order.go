@@ -41,7 +41,7 @@ func kindOf(r record.Record) lineKind {
 	switch {
 	case strings.Contains(text, "\n"):
 		return otherLine
-	case frame().MatchString(text):
+	case strings.Contains(text, "at ") && strings.Contains(text, "(") && frame().MatchString(text):
 		return frameLine
 	case namesError && !strings.Contains(text, "Caused by") && heading().MatchString(text):
 		return errorLine

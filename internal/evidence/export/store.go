@@ -30,6 +30,7 @@ type store struct {
 	file    *os.File // nil while all fits in one block
 	written int64
 	block   []byte // what comes after the file's end
+	pages   [127]page
 	err     error
 }
 
@@ -105,17 +106,43 @@ func (s *store) close() {
 // replay calls use with each record, oldest first.
 func (s *store) replay(use func(record.Record)) error {
 	s.sort()
-	var buffer []byte
 	for _, e := range s.entries {
-		buffer = slices.Grow(buffer[:0], int(e.size))[:e.size]
-		if e.offset >= s.written {
-			copy(buffer, s.block[e.offset-s.written:])
-		} else if _, err := s.file.ReadAt(buffer, e.offset); err != nil {
+		data, err := s.dataOf(e)
+		if err != nil {
 			return err
 		}
-		use(s.decode(e, buffer))
+		use(s.decode(e, data))
 	}
 	return s.err
+}
+
+// A page is a part of the file that has been read. It may go on to the end of its last record.
+type page struct {
+	start int64
+	data  []byte
+}
+
+// dataOf keeps some pages, since sorting takes the records from a few runs, each forwards or backwards.
+func (s *store) dataOf(e entry) ([]byte, error) {
+	const pageSize = 16 << 10
+	end := e.offset + int64(e.size)
+	if e.offset >= s.written {
+		return s.block[e.offset-s.written : end-s.written], nil
+	}
+	number := e.offset / pageSize
+	p := &s.pages[number%int64(len(s.pages))]
+	if e.size > pageSize {
+		p = &page{} // too large to keep
+	}
+	if e.offset < p.start || end > p.start+int64(len(p.data)) {
+		p.start = number * pageSize
+		size := int(min(max(end, p.start+pageSize), s.written) - p.start)
+		p.data = slices.Grow(p.data[:0], size)[:size]
+		if _, err := s.file.ReadAt(p.data, p.start); err != nil {
+			return nil, err
+		}
+	}
+	return p.data[e.offset-p.start : end-p.start], nil
 }
 
 func (s *store) decode(e entry, data []byte) record.Record {

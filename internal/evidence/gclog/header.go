@@ -48,7 +48,7 @@ func (r *Reader) addHeader(line unwrap.Line) {
 		}
 	case strings.Contains(text, "Version: ") || strings.Contains(text, " JRE ("):
 		h.Version = cmp.Or(VersionIn(text), h.Version)
-	case strings.Contains(text, "Max"):
+	case strings.Contains(text, "Max Capacity") || strings.Contains(text, "Maximum") || strings.Contains(text, "MaxHeap"):
 		h.MaxHeap = cmp.Or(parse.Size(captured(maxHeapLine(), text)), h.MaxHeap)
 	}
 	if strings.Contains(line.Text, "  region size ") { // JDK 8 describes its heap at a collection, or at its exit

@@ -96,6 +96,10 @@ func (r *Reader) Add(line unwrap.Line) bool {
 	if strings.HasPrefix(text, "#") {
 		r.quiet = 0
 	}
+	var thread []string
+	if strings.Contains(text, " JavaThread ") {
+		thread = threadPattern().FindStringSubmatch(text)
+	}
 	switch {
 	case strings.HasPrefix(text, "-------"), strings.HasPrefix(text, "Dynamic libraries"),
 		strings.HasPrefix(text, "Environment Variables"):
@@ -107,9 +111,9 @@ func (r *Reader) Add(line unwrap.Line) bool {
 		if addresses, _, _ := strings.Cut(text, " "); strings.Contains(addresses, "-") {
 			c.Mappings++
 		}
-	case strings.Contains(text, " JavaThread ") && threadPattern().MatchString(text):
+	case thread != nil:
 		c.Threads++
-		r.pools.Add(threadPattern().FindStringSubmatch(text)[1], nil)
+		r.pools.Add(thread[1], nil)
 	case strings.HasPrefix(text, "jvm_args:"), strings.HasPrefix(text, "Command Line:"):
 		c.Xmx = cmp.Or(jvmflags.Find(text)["-Xmx"], c.Xmx)
 	case strings.HasPrefix(text, "rlimit"):

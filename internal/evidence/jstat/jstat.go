@@ -28,9 +28,26 @@ type Samples struct {
 type Reader struct {
 	Samples *Samples
 	columns []string
-	first   map[string]float64
-	room    map[string]float64 // the last row in which the old generation was not nearly full
-	last    map[string]float64
+	first   row
+	room    row // the last in which the old generation was not nearly full
+	last    row
+}
+
+// A row is the columns of a sample that matter.
+type row struct{ oldPercent, youngGCs, fullGCs, fullSeconds float64 }
+
+func (r *Reader) rowOf(cells []string) row {
+	cell := func(column string) float64 {
+		if i := slices.Index(r.columns, column); i >= 0 {
+			return parse.Number(cells[i])
+		}
+		return 0
+	}
+	old := cell("O")
+	if capacity := cell("OC"); capacity > 0 {
+		old = float64(int(10000*cell("OU")/capacity)) / 100
+	}
+	return row{oldPercent: old, youngGCs: cell("YGC"), fullGCs: cell("FGC"), fullSeconds: cell("FGCT")}
 }
 
 // Triggers are texts of the heading, whose spacing differs by JDK.
@@ -53,32 +70,26 @@ func (r *Reader) Add(line unwrap.Line) bool {
 	if len(r.columns) == 0 || len(cells) < len(r.columns) || strings.Trim(cells[0], "0123456789.,-") != "" {
 		return false
 	}
-	row := map[string]float64{}
-	for i, column := range r.columns {
-		row[column] = parse.Number(cells[i])
-	}
-	if row["OC"] > 0 {
-		row["O"] = float64(int(10000*row["OU"]/row["OC"])) / 100
-	}
+	row := r.rowOf(cells)
 	if r.Samples == nil {
-		r.Samples = &Samples{FirstOldPercent: row["O"]}
+		r.Samples = &Samples{FirstOldPercent: row.oldPercent}
 		r.first, r.room, r.last = row, row, row
 	}
-	if row["O"] < nearlyFull {
+	if row.oldPercent < nearlyFull {
 		r.room = row
 	}
 	s := r.Samples
 	s.Line = line.Number
 	s.Samples++
-	s.LastOldPercent = row["O"]
-	s.YoungGCs = int(row["YGC"] - r.first["YGC"])
+	s.LastOldPercent = row.oldPercent
+	s.YoungGCs = int(row.youngGCs - r.first.youngGCs)
 	if r.lacksEden(cells) {
 		r.addShenandoah(row)
 		return true
 	}
-	s.FullGCs = int(row["FGC"] - r.first["FGC"])
-	s.FutileFullGCs = int(row["FGC"] - r.room["FGC"])
-	s.FullGCSeconds = float64(int(1000*(row["FGCT"]-r.first["FGCT"]))) / 1000
+	s.FullGCs = int(row.fullGCs - r.first.fullGCs)
+	s.FutileFullGCs = int(row.fullGCs - r.room.fullGCs)
+	s.FullGCSeconds = float64(int(1000*(row.fullSeconds-r.first.fullSeconds))) / 1000
 	return true
 }
 
@@ -90,11 +101,11 @@ func (r *Reader) lacksEden(cells []string) bool {
 
 // addShenandoah takes a row whose FGC counts every phase of every cycle, a dozen for each, and whose FGCT is mostly
 // concurrent work. All that it shows is that a collection left the heap full from one sample to the next.
-func (r *Reader) addShenandoah(row map[string]float64) {
+func (r *Reader) addShenandoah(row row) {
 	switch {
-	case row["O"] < nearlyFull:
+	case row.oldPercent < nearlyFull:
 		r.Samples.FutileFullGCs = 0
-	case r.last["O"] >= nearlyFull && row["FGC"] > r.last["FGC"]:
+	case r.last.oldPercent >= nearlyFull && row.fullGCs > r.last.fullGCs:
 		r.Samples.FullGCs++
 		r.Samples.FutileFullGCs++
 	}

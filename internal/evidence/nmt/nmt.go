@@ -55,7 +55,10 @@ func (r *Reader) Add(line unwrap.Line) bool {
 		r.Report = cmp.Or(r.Report, &Report{Line: line.Number})
 		return false
 	}
-	found := sizesLine().FindStringSubmatch(text)
+	var found []string
+	if strings.Contains(text, "reserved=") {
+		found = sizesLine().FindStringSubmatch(text)
+	}
 	if found != nil && found[1] == "" {
 		*r = Reader{Report: &Report{
 			Line:           line.Number,
@@ -101,6 +104,10 @@ func (r *Reader) addDetail(text string) {
 		r.site = ""
 		return
 	}
+	if strings.HasPrefix(text, "[0x") {
+		r.addSiteFrame(text)
+		return
+	}
 	if found := countLine().FindStringSubmatch(text); found != nil {
 		if found[1] == "classes" {
 			r.Report.Classes = int(parse.Number(found[2]))
@@ -109,12 +116,18 @@ func (r *Reader) addDetail(text string) {
 		}
 		return
 	}
-	if found := siteLine().FindStringSubmatch(text); found != nil {
-		r.site = cmp.Or(r.site, found[1])
-		return
-	}
 	found := siteSize().FindStringSubmatch(text)
 	if found != nil && r.site != "" && parse.Size(found[1]) > r.Report.LargestSiteBytes {
 		r.Report.LargestSite, r.Report.LargestSiteBytes = r.site, parse.Size(found[1])
+	}
+}
+
+// addSiteFrame names a site by its first frame that has a name.
+func (r *Reader) addSiteFrame(text string) {
+	if r.site != "" {
+		return
+	}
+	if found := siteLine().FindStringSubmatch(text); found != nil {
+		r.site = found[1]
 	}
 }

@@ -16,31 +16,24 @@ type clock struct {
 }
 
 var (
-	// WebSphere puts a colon before the milliseconds. Since JDK 20, a narrow space comes before AM and PM.
-	clockForm = lazy.Regexp(`^([01]?\d|2[0-3]):([0-5]\d):([0-5]\d)(?:[.,](\d+)|:(\d{3}))?` +
-		`(?:[ \x{a0}\x{202f}]?([AaPp][Mm]\b|上午|下午))?`)
+	// Since JDK 20, a narrow space comes before AM and PM.
+	halfDayForm = lazy.Regexp(`^[ \x{a0}\x{202f}]?([AaPp][Mm]\b|上午|下午)`)
 	// Of the names of zones, only these are the same everywhere.
 	zoneForm = lazy.Regexp(`^(?:(?: ?(?:UTC|GMT))? ?([+-])([01]\d):?(00|30|45)|([+-])([01]\d)|Z| ?(?:UTC|GMT))\b`)
 )
 
 // readClock reads the time of day at the start of a text, and returns what follows it and its zone.
 func readClock(text string) (c clock, rest string, ok bool) {
-	found := clockForm().FindStringSubmatch(text)
-	if found == nil {
+	end := min(len(text), strings.IndexByte(text, ':')+len(":04:05"))
+	at, err := time.Parse(time.TimeOnly, text[:end])
+	if err != nil {
 		return clock{}, "", false
 	}
-	hour := integer(found[1])
-	switch strings.ToUpper(found[6]) {
-	case "AM", "上午":
-		hour %= 12
-	case "PM", "下午":
-		hour = hour%12 + 12
-	}
-	seconds := (hour*60+integer(found[2]))*60 + integer(found[3])
-	nanoseconds := integer((found[4] + found[5] + "000000000")[:9])
-	c.sinceMidnight = time.Duration(seconds)*time.Second + time.Duration(nanoseconds)
+	hour, minute, second := at.Clock()
+	fraction, rest := cutFraction(text[end:])
+	hour, rest = cutHalfDay(hour, rest)
+	c.sinceMidnight = time.Duration((hour*60+minute)*60+second)*time.Second + fraction
 
-	rest = text[len(found[0]):]
 	zone := zoneForm().FindStringSubmatch(rest)
 	if zone == nil {
 		return c, rest, true
@@ -51,6 +44,34 @@ func readClock(text string) (c clock, rest string, ok bool) {
 		c.offset = -c.offset
 	}
 	return c, rest[len(zone[0]):], true
+}
+
+// cutFraction reads what follows the seconds. WebSphere puts a colon before the milliseconds.
+func cutFraction(text string) (fraction time.Duration, rest string) {
+	if text == "" {
+		return 0, text
+	}
+	digits, _ := CutDigits(text[1:])
+	switch {
+	case text[0] == ':' && len(digits) >= 3:
+		digits = digits[:3]
+	case text[0] != '.' && text[0] != ',', digits == "":
+		return 0, text
+	}
+	return time.Duration(integer((digits + "000000000")[:9])), text[1+len(digits):]
+}
+
+// cutHalfDay returns the hour of the day, where AM or PM follows a time.
+func cutHalfDay(hour int, text string) (int, string) {
+	found := halfDayForm().FindStringSubmatch(text)
+	if found == nil {
+		return hour, text
+	}
+	hour %= 12
+	if strings.EqualFold(found[1], "PM") || found[1] == "下午" {
+		hour += 12
+	}
+	return hour, text[len(found[0]):]
 }
 
 func integer(digits string) int {
@@ -103,7 +124,7 @@ const (
 
 // The forms of a date. Each ends where the time of day starts.
 var (
-	isoDate = lazy.Regexp(`^(\d{4})[-/.](\d\d)[-/.](\d\d)[T _-]$`)
+	isoDate = lazy.Regexp(`^\d{4}[-/.]\d\d[-/.]\d\d[T _-]$`)
 	// ISO's order as people and spreadsheets vary it.
 	yearFirst = lazy.Regexp(`\b(\d{4})[-/.](\d\d?)[-/.](\d\d?)` + beforeClock)
 	// Tomcat, Log4j's DATE, access logs: 02-Jan-2027, 02 Jan 2027, 02/Jan/2027.
@@ -129,8 +150,8 @@ func stampAround(before, after string) (int, Stamp) {
 		return 0, Stamp{}
 	}
 	start := max(0, len(before)-isoLength)
-	if found := isoDate().FindStringSubmatch(before[start:]); found != nil {
-		return start, c.certain(integer(found[1]), integer(found[2]), integer(found[3]))
+	if date := before[start:]; isoDate().MatchString(date) {
+		return start, c.certain(integer(date[:4]), integer(date[5:7]), integer(date[8:10]))
 	}
 	date, stamp := c.otherDate(before[max(0, len(before)-longestDate):], rest)
 	start = len(before) - len(date)

@@ -103,6 +103,9 @@ var (
 )
 
 func leadingEpoch(line string) Stamp {
+	if digits, _ := CutDigits(strings.TrimPrefix(line, `"`)); len(digits) < len("1700000000000") {
+		return Stamp{}
+	}
 	found := epochCell().FindStringSubmatch(line)
 	if found == nil {
 		return Stamp{}

@@ -23,7 +23,6 @@ const nearby = 4
 var (
 	procPath    = lazy.Regexp(`/proc/(\d+)/`)
 	smapsHeader = lazy.Regexp(`^[0-9a-f]+-[0-9a-f]+ [r-][w-][x-][ps] `)
-	smapsField  = lazy.Regexp(`^(?:\w+: ?\d+(?: kB)?|VmFlags:.*)$`)
 )
 
 // begin returns a sample with what the lines above say of it.
@@ -65,7 +64,7 @@ func (s *smapsSection) add(text string) bool {
 	if shared, isShared := strings.CutPrefix(text, "Pss_Shmem: "); isShared {
 		s.Shared = parse.Size(shared)
 	}
-	if smapsField().MatchString(text) {
+	if isSmapsField(text) {
 		return !strings.HasPrefix(text, "VmRSS") && s.Add(text)
 	}
 	all := s.Smaps.Mappings
@@ -76,6 +75,16 @@ func (s *smapsSection) add(text string) bool {
 	address, _, _ := strings.Cut(text, "-")
 	start, _ := strconv.ParseUint(address, 16, 64)
 	return start > all[0].Start && s.Add(text)
+}
+
+// isSmapsField knows the flags, and a name with a number, as in "Rss: 4 kB".
+func isSmapsField(text string) bool {
+	name, value, hasColon := strings.Cut(text, ":")
+	if !hasColon || name == "" || strings.TrimLeftFunc(name, parse.IsWordRune) != "" {
+		return false
+	}
+	digits, unit := parse.CutDigits(strings.TrimPrefix(value, " "))
+	return name == "VmFlags" || digits != "" && (unit == "" || unit == " kB")
 }
 
 func (s *smapsSection) sample() (Sample, bool) {

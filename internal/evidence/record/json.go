@@ -36,6 +36,9 @@ func StartsJSON(text string) bool {
 
 // FromLine returns the records in a line that is all JSON, and reports whether it is.
 func FromLine(line string, number int) (records []Record, ok bool) {
+	if !strings.Contains(line, `"`) || !strings.Contains(line, "{") {
+		return nil, false
+	}
 	line = strings.Trim(line, " ,")
 	if !StartsJSON(line) {
 		return nil, false

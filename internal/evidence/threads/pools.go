@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"whyoom/internal/base/humanize"
-	"whyoom/internal/base/lazy"
+	"whyoom/internal/evidence/parse"
 	"whyoom/internal/jvm/origin"
 )
 
@@ -31,7 +31,20 @@ type pool struct {
 	frames map[string]int
 }
 
-var numbers = lazy.Regexp(`\d+`)
+// splitNumbers returns a name with N for each number, and the numbers.
+func splitNumbers(name string) (pattern string, numbers []string) {
+	var words []string
+	for {
+		start := strings.IndexAny(name, "0123456789")
+		if start < 0 {
+			return strings.Join(append(words, name), "N"), numbers
+		}
+		digits, rest := parse.CutDigits(name[start:])
+		words = append(words, name[:start])
+		numbers = append(numbers, digits)
+		name = rest
+	}
+}
 
 func shownName(name string) string {
 	name = humanize.Harmless(name)
@@ -42,12 +55,13 @@ func shownName(name string) string {
 func PoolUpTo(name string) Pool {
 	const largestCounter = 100_000 // a larger number is a time or an ID
 	name = shownName(name)
-	pool := Pool{Name: numbers().ReplaceAllString(name, "N")}
+	pattern, numbers := splitNumbers(name)
+	pool := Pool{Name: pattern}
 	if strings.Contains(name, "-exec-") || strings.Contains(name, "ForkJoinPool") {
 		return pool // these have a port in their names, or end idle threads all the time
 	}
 	var counters []int
-	for _, digits := range numbers().FindAllString(name, -1) {
+	for _, digits := range numbers {
 		if n, err := strconv.Atoi(digits); err == nil && n <= largestCounter {
 			counters = append(counters, n)
 		}
@@ -65,8 +79,7 @@ func PoolUpTo(name string) Pool {
 
 // Add takes a thread and its frames, innermost first.
 func (p *Pools) Add(name string, frames []string) {
-	name = shownName(name)
-	pattern := numbers().ReplaceAllString(name, "N")
+	pattern, numbers := splitNumbers(shownName(name))
 	if p.byName == nil {
 		p.byName = map[string]*pool{}
 	}
@@ -75,8 +88,8 @@ func (p *Pools) Add(name string, frames []string) {
 	}
 	group := p.byName[pattern]
 	group.Threads++
-	if found := numbers().FindAllString(name, 2); len(found) == 2 {
-		group.firsts[found[0]] = true
+	if len(numbers) >= 2 {
+		group.firsts[numbers[0]] = true
 	}
 	if len(frames) > 0 {
 		group.frames[frames[origin.OwnFrame(frames)]]++

@@ -162,7 +162,10 @@ func (r *Reader) frameIn(text string) string {
 }
 
 func (r *Reader) addJSON(text string) bool {
-	found := jsonField().FindStringSubmatch(text)
+	var found []string
+	if strings.Contains(text, `":`) { // most lines are frames
+		found = jsonField().FindStringSubmatch(text)
+	}
 	if found == nil {
 		return strings.HasPrefix(text, `"tid"`) || strings.HasPrefix(text, `"container"`)
 	}

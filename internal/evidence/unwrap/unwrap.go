@@ -5,6 +5,7 @@ package unwrap
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"strings"
 
 	"whyoom/internal/base/lazy"
@@ -33,37 +34,60 @@ func Partial(raw []byte) (prefix, text []byte, isPartial bool) {
 
 const isoTime = `\d{4}-\S{15,32}`
 
-// prefixes are what comes before a program's line. A group is the process.
-var prefixes = []string{
+// A prefix is what comes before a program's line.
+type prefix struct {
+	// mark is a text that it always has. Most lines lack it, and are spared the expression.
+	mark string
+	// A group in form is the process.
+	form func() *regexp.Regexp
+}
+
+func marked(mark, form string) prefix { return prefix{mark: mark, form: lazy.Regexp(`^` + form)} }
+
+var prefixes = []prefix{
 	// CRI
-	isoTime + ` std(?:out|err) F `,
+	marked(" F ", isoTime+` std(?:out|err) F `),
 	// Syslog and journald. Without a process ID, the tag could as well be a logger's name.
-	`(?:[A-Z][a-z]{2} [ \d]\d [\d:.]{8,15}|` + isoTime + `) [\w.-]+ (?:([\w./@-]+\[\d+\]|kernel)|[a-z][a-z0-9_/-]*): ?`,
+	marked(":", `(?:[A-Z][a-z]{2} [ \d]\d [\d:.]{8,15}|`+isoTime+`) `+
+		`[\w.-]+ (?:([\w./@-]+\[\d+\]|kernel)|[a-z][a-z0-9_/-]*): ?`),
 	// Heroku
-	isoTime + ` ([a-z]+\[[a-z]+\.\d+\]): ?`,
+	marked("]:", isoTime+` ([a-z]+\[[a-z]+\.\d+\]): ?`),
 	// Loki's logcli, with the labels that differ between lines
-	isoTime + ` \{(?:(?:pod="([\w.-]+)"|\w+="[^"]*")(?:, )?)*\} `,
+	marked("} ", isoTime+` \{(?:(?:pod="([\w.-]+)"|\w+="[^"]*")(?:, )?)*\} `),
 	// aws logs tail
-	`\d{4}-[\d-]{5}T[\d:.]{8,15}\+00:00 ([\w.-]+/[\w./\[\]$-]+) `,
+	marked("+00:00 ", `\d{4}-[\d-]{5}T[\d:.]{8,15}\+00:00 ([\w.-]+/[\w./\[\]$-]+) `),
 	// Text that Grafana saves, or that is copied from a table
-	`(?:\d{13}\t)?\d{4}-[\d-]{5}[T ][\d:.]{8,18}(?:Z|[+-][\d:]{5})?\t`,
+	marked("\t", `(?:\d{13}\t)?\d{4}-[\d-]{5}[T ][\d:.]{8,18}(?:Z|[+-][\d:]{5})?\t`),
 	// The Java Service Wrapper
-	`(?:INFO|ERROR|WARN|STATUS|FATAL|DEBUG) *\| (?:jvm \d+|wrapper) *\| [\d/]{10} [\d:.]+ \| ?`,
+	marked("|", `(?:INFO|ERROR|WARN|STATUS|FATAL|DEBUG) *\| (?:jvm \d+|wrapper) *\| [\d/]{10} [\d:.]+ \| ?`),
 	// CI, and logs --timestamps
-	`\[?\d{4}-[\d-]{5}T[\d:.]+Z\]? `,
+	marked("Z", `\[?\d{4}-[\d-]{5}T[\d:.]+Z\]? `),
 	// Compose
-	`([a-z][\w.-]*[-_]\d+) +\| ?`,
+	marked("|", `([a-z][\w.-]*[-_]\d+) +\| ?`),
 	// kubectl --prefix
-	`\[(pod/[\w./-]+)\] `,
+	marked("[pod/", `\[(pod/[\w./-]+)\] `),
 	// Maven and Ant
-	`\[(?:INFO|ERROR|WARNING|java|exec)\] `,
-	// logcat
-	`(?:\d\d-\d\d [\d:.]{12} +\d+ +\d+ [EWIDF] [\w.]+|[EWIDF]/[\w.]+\( *\d+\)): `,
+	marked("] ", `\[(?:INFO|ERROR|WARNING|java|exec)\] `),
+	// logcat, in two forms
+	marked("-", `\d\d-\d\d [\d:.]{12} +\d+ +\d+ [EWIDF] [\w.]+: `),
+	marked("): ", `[EWIDF]/[\w.]+\( *\d+\): `),
+}
+
+// findPrefix returns the first prefix that fits and its groups, or nil.
+func findPrefix(text string) []string {
+	for _, p := range prefixes {
+		if !strings.Contains(text, p.mark) {
+			continue
+		}
+		if found := p.form().FindStringSubmatch(text); found != nil {
+			return found
+		}
+	}
+	return nil
 }
 
 var (
 	colour = lazy.Regexp("(\x1b|#033)\\[[0-9;]*[A-Za-z]")
-	prefix = lazy.Regexp(`^(?:` + strings.Join(prefixes, "|") + `)`)
 	unfold = strings.NewReplacer(
 		"#012", "\n", "#011", "\t", "#015", "", "\u2028", "\n", "\x00", "",
 		`\r\n\t`, "\n\t", `\n\t`, "\n\t", `\nCaused`, "\nCaused",
@@ -125,7 +149,7 @@ func withoutPrefixes(line Line) Line {
 	line.Text = strings.ReplaceAll(line.Text, "\u00a0", " ") // text that was copied from a web page
 	line.Text = WithoutColour(line.Text)
 	for n := 0; n < maxLayers && mayHavePrefix(line.Text); n++ {
-		found := prefix().FindStringSubmatch(line.Text)
+		found := findPrefix(line.Text)
 		if found == nil {
 			break
 		}
@@ -152,11 +176,11 @@ func mayHavePrefix(text string) bool {
 
 // asObject puts braces around a member of an indented record that has several lines, or a frame.
 func asObject(text string) string {
-	member := strings.Trim(text, " ,")
-	if !strings.HasPrefix(member, `"`) || !strings.Contains(member, `": "`) {
+	if !strings.Contains(text, `\n`) && !strings.Contains(text, `\tat `) {
 		return text
 	}
-	if !strings.Contains(member, `\n`) && !strings.Contains(member, `\tat `) {
+	member := strings.Trim(text, " ,")
+	if !strings.HasPrefix(member, `"`) || !strings.Contains(member, `": "`) {
 		return text
 	}
 	return "{" + member + "}"
@@ -167,8 +191,10 @@ func unfolded(text string) string {
 	if strings.Contains(text, "\r") {
 		return strings.ReplaceAll(text, "\r", "\n")
 	}
-	if strings.ContainsAny(text, "\\\x00") || strings.Contains(text, "#01") || strings.Contains(text, "\u2028") {
-		return unfold.Replace(text)
+	for _, mark := range [...]string{`\`, "\x00", "#01", "\u2028"} {
+		if strings.Contains(text, mark) {
+			return unfold.Replace(text)
+		}
 	}
 	return text
 }

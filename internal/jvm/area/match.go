@@ -26,13 +26,25 @@ type Match struct {
 }
 
 // patterns are the messages' texts as expressions, in the same order.
-var patterns = sync.OnceValue(func() []*regexp.Regexp {
-	number := regexp.MustCompile(`\bN(KB)?\b`)
-	compiled := make([]*regexp.Regexp, len(messages()))
-	for i, m := range messages() {
-		compiled[i] = regexp.MustCompile(`(?i)` + number.ReplaceAllString(regexp.QuoteMeta(m.Text), `(?:\d+|N)$1`))
+var patterns = sync.OnceValue(func() (all []func() *regexp.Regexp) {
+	for _, m := range messages() {
+		all = append(all, sync.OnceValue(m.compile))
 	}
-	return compiled
+	return all
+})
+
+var numberInText = lazy.Regexp(`\bN(KB)?\b`)
+
+func (m Message) compile() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)` + numberInText().ReplaceAllString(regexp.QuoteMeta(m.Text), `(?:\d+|N)$1`))
+}
+
+// messageKeywords are in the same order.
+var messageKeywords = sync.OnceValue(func() (all []string) {
+	for _, m := range messages() {
+		all = append(all, m.keyword())
+	}
+	return all
 })
 
 // thrown is an error's name, and what follows it if that can be the rest of a throwable's first line.
@@ -86,10 +98,10 @@ func matchMessage(line string) (Match, bool) {
 	for i, m := range messages() {
 		switch {
 		case m.Error == "":
-			if !strings.Contains(line, m.keyword()) {
+			if !strings.Contains(line, messageKeywords()[i]) {
 				continue
 			}
-			at := patterns()[i].FindStringIndex(line)
+			at := patterns()[i]().FindStringIndex(line)
 			if m.Text == oomKilled {
 				at = killIn(line)
 			}
@@ -98,7 +110,7 @@ func matchMessage(line string) (Match, bool) {
 				return Match{Message: m, Said: line[at[0]:at[1]], Mention: mention}, true
 			}
 		case class != "" && strings.HasSuffix(m.Error, "."+class):
-			if at := patterns()[i].FindStringIndex(text); at != nil && at[0] == 0 {
+			if at := patterns()[i]().FindStringIndex(text); at != nil && at[0] == 0 {
 				said := Message{Error: m.Error, Text: text[:at[1]]}
 				mention := isMention(line[:classAt], text[at[1]:]) || m.Text == "" && isCount().MatchString(text)
 				isBare := text == "" && !strings.Contains(line[classAt:], " -> [Help") // Maven's end of a failure
@@ -148,7 +160,7 @@ func MatchPasted(text string) (Message, bool) {
 	for i, m := range messages() {
 		start, _, _ := strings.Cut(strings.ToLower(m.keyword()), " (")
 		name := strings.ToLower(m.Error[strings.LastIndexByte(m.Error, '.')+1:])
-		hasText := m.Text != "" && (patterns()[i].MatchString(flat) || flat == start)
+		hasText := m.Text != "" && (patterns()[i]().MatchString(flat) || flat == start)
 		hasOnlyName := m.Text == "" && weak == nil && strings.Contains(flat, name)
 		if hasText || hasOnlyName {
 			return m, true

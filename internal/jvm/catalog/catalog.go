@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -55,7 +56,11 @@ type Patterns []string
 // Match reports whether any of the patterns matches any of the names.
 func (p Patterns) Match(names ...string) bool {
 	for _, pattern := range p {
+		words := firstWords(pattern)
 		for _, name := range names {
+			if !strings.Contains(name, words) {
+				continue
+			}
 			// A test checks that each pattern is well formed.
 			if matches, _ := path.Match(pattern, name); matches {
 				return true
@@ -63,6 +68,15 @@ func (p Patterns) Match(names ...string) bool {
 		}
 	}
 	return false
+}
+
+// firstWords returns a text that each match of a pattern has. Looking for it is far quicker than matching.
+func firstWords(pattern string) string {
+	pattern = strings.TrimLeft(pattern, "*")
+	if end := strings.IndexAny(pattern, `*?[\`); end >= 0 {
+		return pattern[:end]
+	}
+	return pattern
 }
 
 // compiled has all of data/. Every command waits for the catalog, and YAML takes five times as long to read.

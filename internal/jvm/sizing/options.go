@@ -66,7 +66,10 @@ func (o Options) Bool(name string, fallback bool) bool {
 
 // Bytes returns a flag's size or count, or fallback if it is not given.
 func (o Options) Bytes(name string, fallback uint64) uint64 {
-	option, _ := o.Get(name)
+	option, isGiven := o.Get(name)
+	if !isGiven {
+		return fallback
+	}
 	if value, ok := parseSize(option.Value); ok {
 		return value
 	}
@@ -75,7 +78,10 @@ func (o Options) Bytes(name string, fallback uint64) uint64 {
 
 // Float returns a flag's percentage or ratio, or fallback if it is not given.
 func (o Options) Float(name string, fallback float64) float64 {
-	option, _ := o.Get(name)
+	option, isGiven := o.Get(name)
+	if !isGiven {
+		return fallback
+	}
 	if value, err := strconv.ParseFloat(option.Value, 64); err == nil {
 		return value
 	}
