@@ -63,11 +63,13 @@ func (b *block) next() (line, before []byte) {
 
 func countLines(text []byte) int { return bytes.Count(text, []byte("\n")) }
 
-// eachBlock gives each line as soon as it has been read.
+// eachBlock gives each line as soon as it has been read. A block stays as it is until the next call of use returns.
 func eachBlock(text io.Reader, use func(block)) error {
 	const first, largest = 4 << 10, 2 << 20
 	buffer := make([]byte, 0, first) // an archive may have thousands of small files
-	number, start := 0, 0            // buffer[start:] has not been used
+	var spare []byte
+	isLent := false       // buffer has the last block
+	number, start := 0, 0 // buffer[start:] has not been used
 	for {
 		n, err := text.Read(buffer[len(buffer):cap(buffer)])
 		searched := len(buffer)
@@ -79,7 +81,7 @@ func eachBlock(text io.Reader, use func(block)) error {
 			end := searched + last + 1
 			use(block{text: buffer[:end], start: start, firstLine: number + 1})
 			number += countLines(buffer[searched:end])
-			start = end
+			start, isLent = end, true
 		}
 		// Rotating a log in place leaves a hole, of any size, before its next line.
 		for start < len(buffer) && buffer[start] == 0 {
@@ -95,13 +97,18 @@ func eachBlock(text io.Reader, use func(block)) error {
 		case len(buffer) == cap(buffer):
 			from := max(0, start-kept)
 			rest := buffer[from:]
-			if 2*len(rest) > cap(buffer) || cap(buffer) < largest {
-				size := max(min(16*cap(buffer), largest), min(2*cap(buffer), MaxLine+largest))
-				buffer = append(make([]byte, 0, size), rest...)
-			} else {
-				buffer = append(buffer[:0], rest...)
+			size := cap(buffer)
+			if 2*len(rest) > size || size < largest {
+				size = max(min(16*size, largest), min(2*size, MaxLine+largest))
 			}
-			start -= from
+			if isLent {
+				buffer, spare = spare, buffer
+			}
+			if cap(buffer) < size {
+				buffer = make([]byte, 0, size)
+			}
+			buffer = append(buffer[:0], rest...)
+			start, isLent = start-from, false
 		}
 	}
 }

@@ -119,7 +119,7 @@ func scan(path string, head []byte, text io.Reader) (texts []Text, err error) {
 		pasted.eachLine(s.Add)
 		_, err = io.Copy(io.Discard, text)
 	} else {
-		err = eachBlock(fullReads{text}, s.addBlock)
+		err = s.addText(text)
 	}
 	return s.Texts(), err
 }

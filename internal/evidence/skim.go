@@ -2,7 +2,9 @@ package evidence
 
 import (
 	"bytes"
+	"io"
 	"slices"
+	"sync"
 
 	"whyoom/internal/base/parallel"
 	"whyoom/internal/evidence/unwrap"
@@ -18,10 +20,26 @@ type hit struct {
 	isRepeat bool
 }
 
-// addBlock is Add for many lines. Nearly all lines of a large log are of no use, so all cores first look for the others.
-func (s *Scanner) addBlock(b block) {
+// addText is Add for all lines. Nearly all lines of a large log are of no use, so all cores first look for the others.
+// The readers take those of one block while the next is read and skimmed.
+func (s *Scanner) addText(text io.Reader) error {
+	const worthACore = 256 << 10
+	var adding sync.WaitGroup
+	defer adding.Wait()
+	return eachBlock(fullReads{text}, func(b block) {
+		hits := s.triggers.skim(b)
+		adding.Wait()
+		if len(b.text)-b.start < worthACore {
+			s.addBlock(b, hits)
+			return
+		}
+		adding.Go(func() { s.addBlock(b, hits) })
+	})
+}
+
+func (s *Scanner) addBlock(b block, hits []hit) {
 	number := b.firstLine
-	for _, next := range slices.Concat(s.triggers.skim(b)...) {
+	for _, next := range hits {
 		for b.start <= next.start && b.start < len(b.text) {
 			if next.isRepeat && s.isIdle() {
 				break
@@ -58,8 +76,8 @@ func (s *Scanner) isIdle() bool {
 	return s.position > 0 && len(s.partial) == 0 && (len(s.open) == 0 || s.position >= s.openUntil)
 }
 
-// skim returns the hits of each piece of a block, and then one at its end.
-func (t *triggers) skim(b block) [][]hit {
+// skim returns the hits of a block, and then one at its end.
+func (t *triggers) skim(b block) []hit {
 	const pieceSize = 64 << 10
 	var pieces []block
 	for b.start < len(b.text) {
@@ -70,12 +88,13 @@ func (t *triggers) skim(b block) [][]hit {
 	}
 	found := make([][]hit, len(pieces))
 	parallel.Each(len(pieces), func(_, i int) { found[i] = t.skimPiece(pieces[i]) })
-	return append(found, []hit{{start: len(b.text)}})
+	return slices.Concat(append(found, []hit{{start: len(b.text)}})...)
 }
 
 // skimPiece marks all but the first and the last line of a sign that is on many, as sightings would drop them.
 func (t *triggers) skimPiece(b block) (hits []hit) {
 	var signs []int
+	kinds := signKinds()
 	lastOf := map[int]int{} // by a kind of sign that has been seen: the index of its later hit, or -1
 	hasNoBreaks := hasNoBreakSpace(b.text[b.start:])
 	for b.start < len(b.text) {
@@ -83,7 +102,7 @@ func (t *triggers) skimPiece(b block) (hits []hit) {
 		line, _ := b.next()
 		found.readers, signs = t.match(line, signs)
 		if len(signs) > 0 {
-			signs = slices.DeleteFunc(signs, func(kind int) bool { return !signKinds()[kind].mayBeIn(line) })
+			signs = slices.DeleteFunc(signs, func(kind int) bool { return !kinds[kind].mayBeIn(line) })
 		}
 		_, _, isPartial := unwrap.Partial(line)
 		needsRepair := isPartial || hasNoBreaks && hasNoBreakSpace(line)
@@ -92,7 +111,7 @@ func (t *triggers) skimPiece(b block) (hits []hit) {
 			clear(lastOf)
 		case len(signs) == 0:
 			continue
-		case len(signs) == 1 && signKinds()[signs[0]].phrase.IsTrigger():
+		case len(signs) == 1 && kinds[signs[0]].phrase.IsTrigger():
 			earlier, isSeen := lastOf[signs[0]]
 			lastOf[signs[0]] = len(hits)
 			if !isSeen {

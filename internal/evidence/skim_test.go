@@ -35,6 +35,34 @@ func TestSkimmingGivesWhatEveryLineDoes(t *testing.T) {
 	}
 }
 
+// The next block is read while the readers have the last one, and a long line makes the buffers grow.
+func TestALogOfManyBlocksLosesNoLine(t *testing.T) {
+	const errors, framesEach = 6, 3000
+	var log strings.Builder
+	var wantLines []int
+	for i := range errors {
+		log.WriteString(strings.Repeat("12:00:01 INFO order 17 was paid\n", 61_000))
+		log.WriteString(strings.Repeat("x", i%3*3<<20) + "\n")
+		wantLines = append(wantLines, strings.Count(log.String(), "\n")+1)
+		log.WriteString("java.lang.OutOfMemoryError: " + []string{"Metaspace\n", "Java heap space\n"}[i%2])
+		log.WriteString(strings.Repeat("\tat shop.Till.pay(Till.java:3)\n", framesEach))
+	}
+	texts, err := evidence.Read("a.log", strings.NewReader(log.String()), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var lines []int
+	for _, failure := range texts[0].Failures {
+		lines = append(lines, failure.Line)
+		if len(failure.Frames) != framesEach {
+			t.Errorf("the error on line %d has %d frames", failure.Line, len(failure.Frames))
+		}
+	}
+	if !slices.Equal(lines, wantLines) {
+		t.Errorf("errors on the lines %v, want %v", lines, wantLines)
+	}
+}
+
 func described(t *testing.T, texts []evidence.Text) string {
 	var all []any
 	for _, text := range texts {

@@ -7,7 +7,6 @@ package sieve
 import (
 	"bytes"
 	"encoding/binary"
-	"strings"
 )
 
 // Shortest is the length of the shortest text that a Sieve can find.
@@ -17,14 +16,14 @@ const (
 	pieceSize = 5
 	stride    = 2
 	hashBits  = 18
-	buckets   = 1 << 13
+	buckets   = 1 << 15
 )
 
 // A Sieve is safe for use by several goroutines.
 type Sieve struct {
 	texts [][]byte
 	// used has the hashes of the texts' pieces. Most of a line gets no further.
-	used [1 << hashBits]bool
+	used [1 << hashBits]uint8
 	// first has the index of each bucket's first place. Index 0 stands for none.
 	first  [buckets]uint16
 	places []place
@@ -37,8 +36,13 @@ type place struct {
 }
 
 func hash(piece []byte) uint64 {
-	value := uint64(binary.LittleEndian.Uint32(piece)) | uint64(piece[4])<<32
-	return value * 0x9E3779B97F4A7C15 >> (64 - hashBits)
+	return hashOfLow(uint64(binary.LittleEndian.Uint32(piece)) | uint64(piece[4])<<32)
+}
+
+// hashOfLow takes a piece from the low bytes of a word. The factor shifts the others out.
+func hashOfLow(word uint64) uint64 {
+	const factor = 0x9E3779B97F << (64 - 8*pieceSize)
+	return word * factor >> (64 - hashBits)
 }
 
 // New takes up to 30,000 texts, each of at least Shortest bytes.
@@ -49,7 +53,7 @@ func New(texts []string) *Sieve {
 		for first := range stride {
 			offset := rarestPiece(text, first)
 			piece := hash(s.texts[number][offset:])
-			s.used[piece] = true
+			s.used[piece] = 1
 			head := &s.first[piece%buckets]
 			s.places = append(s.places, place{text: number, offset: offset, next: *head})
 			*head = uint16(len(s.places) - 1)
@@ -71,14 +75,29 @@ func rarestPiece(text string, first int) (rarest int) {
 
 // commonness prefers a piece that joins two words to one that a single word has, and rare letters to common ones.
 func commonness(piece string) (score int) {
-	if !strings.Contains(piece[1:pieceSize-1], " ") {
-		score += 8
+	joinsWords := false
+	for i := range pieceSize {
+		score += int(letterScores[piece[i]])
+		if piece[i] != ' ' || i == 0 {
+			continue
+		}
+		joinsWords = joinsWords || i < pieceSize-1
+		if piece[i-1] == ' ' { // logs pad their columns
+			score += 8
+		}
 	}
-	for _, c := range []byte(piece) {
-		score += 1 + strings.IndexByte("bygwfpmucdlhrsnioate", c)/5
+	if !joinsWords {
+		score += 8
 	}
 	return score
 }
+
+var letterScores = func() (scores [256]uint8) {
+	for rank, letter := range "bygwfpmucdlhrsnioate" {
+		scores[letter] = uint8(rank / 5)
+	}
+	return scores
+}()
 
 // Append adds to found the index of a text for each time that the line has it.
 func (s *Sieve) Append(found []int, line []byte) []int {
@@ -97,8 +116,18 @@ func (s *Sieve) Append(found []int, line []byte) []int {
 //
 //go:noinline
 func (s *Sieve) skip(line []byte, at int) int {
+	// Two words hold four pieces, which need only one branch.
+	for ; at >= 0 && at <= len(line)-12; at += 4 * stride {
+		words := line[at : at+12 : at+12]
+		first, second := binary.LittleEndian.Uint64(words), binary.LittleEndian.Uint64(words[4:])
+		used := s.used[hashOfLow(first)] | s.used[hashOfLow(first>>(8*stride))]
+		used |= s.used[hashOfLow(second)] | s.used[hashOfLow(second>>(8*stride))]
+		if used != 0 {
+			break
+		}
+	}
 	for ; at >= 0 && at <= len(line)-pieceSize; at += stride {
-		if s.used[hash(line[at:at+pieceSize])] {
+		if s.used[hash(line[at:at+pieceSize])] != 0 {
 			return at
 		}
 	}

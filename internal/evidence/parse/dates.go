@@ -22,6 +22,9 @@ var (
 	zoneForm = lazy.Regexp(`^(?:(?: ?(?:UTC|GMT))? ?([+-])([01]\d):?(00|30|45)|([+-])([01]\d)|Z| ?(?:UTC|GMT))\b`)
 )
 
+// longestSuffix is enough text for either form. An expression's cost grows with its text, even where it fails at once.
+const longestSuffix = 16
+
 // readClock reads the time of day at the start of a text, and returns what follows it and its zone.
 func readClock(text string) (c clock, rest string, ok bool) {
 	end := min(len(text), strings.IndexByte(text, ':')+len(":04:05"))
@@ -34,7 +37,7 @@ func readClock(text string) (c clock, rest string, ok bool) {
 	hour, rest = cutHalfDay(hour, rest)
 	c.sinceMidnight = time.Duration((hour*60+minute)*60+second)*time.Second + fraction
 
-	zone := zoneForm().FindStringSubmatch(rest)
+	zone := zoneForm().FindStringSubmatch(rest[:min(len(rest), longestSuffix)])
 	if zone == nil {
 		return c, rest, true
 	}
@@ -63,7 +66,7 @@ func cutFraction(text string) (fraction time.Duration, rest string) {
 
 // cutHalfDay returns the hour of the day, where AM or PM follows a time.
 func cutHalfDay(hour int, text string) (int, string) {
-	found := halfDayForm().FindStringSubmatch(text)
+	found := halfDayForm().FindStringSubmatch(text[:min(len(text), longestSuffix)])
 	if found == nil {
 		return hour, text
 	}

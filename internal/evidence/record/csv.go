@@ -16,11 +16,19 @@ type Table struct {
 	message   int // the column, or -1
 }
 
-var columnName = lazy.Regexp(`^[\pL\pN_@#. \[\]()/-]*$`)
+const inColumnName = `\pL\pN_@#. \[\]()/-`
+
+var (
+	columnName = lazy.Regexp(`^[` + inColumnName + `]*$`)
+	headerForm = lazy.Regexp(`^[",;\t|\r` + inColumnName + `]*$`)
+)
 
 // TableOf reports whether a text starts with the header of a table of log records.
 func TableOf(text string) (Table, bool) {
 	header, _, _ := strings.Cut(text, "\n")
+	if !headerForm().MatchString(header) { // a reader is costly to make, and every file's first lines come here
+		return Table{}, false
+	}
 	for _, separator := range ",;\t|" {
 		if !strings.ContainsRune(header, separator) && separator != '|' {
 			continue

@@ -60,10 +60,7 @@ const endsAfter = 60
 func (r *Reader) Add(line unwrap.Line) bool {
 	text := strings.TrimSpace(line.Text)
 	isJSON := strings.HasPrefix(text, `"threadDump"`)
-	thread := []string(nil)
-	if strings.HasPrefix(text, `"`) && strings.Contains(text, "tid=") || strings.HasPrefix(text, "#") {
-		thread = textThread().FindStringSubmatch(text)
-	}
+	thread := threadIn(text)
 	if strings.Contains(text, Triggers[0]) || isJSON || r.dump == nil && thread != nil {
 		r.begin(line, isJSON)
 	}
@@ -79,6 +76,17 @@ func (r *Reader) Add(line unwrap.Line) bool {
 		r.quiet = 0
 	}
 	return r.quiet < endsAfter
+}
+
+// threadIn matches the line with which a thread starts. The expression is spared what follows the thread's ID.
+func threadIn(text string) []string {
+	switch {
+	case strings.HasPrefix(text, "#"):
+		return textThread().FindStringSubmatch(text)
+	case strings.HasPrefix(text, `"`) && strings.Contains(text, "tid="):
+		return textThread().FindStringSubmatch(text[:strings.LastIndex(text, "tid=")+len("tid=")])
+	}
+	return nil
 }
 
 func (r *Reader) begin(line unwrap.Line, isJSON bool) {

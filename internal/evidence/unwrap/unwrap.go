@@ -25,7 +25,11 @@ type Line struct {
 // Partial splits off the text of a line that a container runtime cut, and that the next line continues.
 func Partial(raw []byte) (prefix, text []byte, isPartial bool) {
 	const mark, farthest = " P ", 48
-	at := bytes.Index(raw[:min(len(raw), farthest)], []byte(mark))
+	start := raw[:min(len(raw), farthest)]
+	if bytes.IndexByte(start, 'P') < 0 { // every line of a log comes here
+		return nil, nil, false
+	}
+	at := bytes.Index(start, []byte(mark))
 	if at < 0 || !bytes.HasSuffix(raw[:at], []byte(" stdout")) && !bytes.HasSuffix(raw[:at], []byte(" stderr")) {
 		return nil, nil, false
 	}
