@@ -202,7 +202,7 @@ func (r *readers) result(lines int) Text {
 	t.IdleGC = r.gc.Idle()
 	t.Capture = r.capture.Snapshot
 	if len(r.gc.Runs) > 0 {
-		t.GC = &r.gc.Log
+		t.GC = new(r.gc.Log) // a copy, which does not keep the readers and their buffers
 		for _, run := range t.GC.Runs {
 			run.Path = t.Path
 		}

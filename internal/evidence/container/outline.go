@@ -43,7 +43,8 @@ func isKeyName(name string) bool {
 	if name == "" || len(name) > longestKey || !unicode.IsLetter(rune(name[0])) {
 		return false
 	}
-	return !strings.ContainsFunc(name, func(r rune) bool { return !parse.IsWordRune(r) && !strings.ContainsRune(" ./-", r) })
+	isForeign := func(r rune) bool { return !parse.IsWordRune(r) && !strings.ContainsRune(" ./-", r) }
+	return !strings.ContainsFunc(name, isForeign)
 }
 
 // valueIn takes what follows a colon. Only compact JSON has no space there.

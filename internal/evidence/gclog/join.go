@@ -22,18 +22,17 @@ func Join(logs []Log) Log {
 		return cmp.Or(cmp.Compare(a.Events[0].Time, b.Events[0].Time), cmp.Compare(len(b.Events), len(a.Events)))
 	})
 
-	var all Log
+	places := map[*Run]int{}
+	for place, part := range slices.Backward(parts) {
+		places[part] = place
+	}
+	joined := newJoiner(parts)
 	given := map[*Run]int{} // the place among the arguments of a run's last part
 	for _, part := range byTime {
-		run, shared := predecessor(all.Runs, part)
-		if run == nil {
-			run = &Run{Start: part.Start, Launched: part.Launched, fromLaunch: part.fromLaunch}
-			all.Runs = append(all.Runs, run)
-		}
-		run.extend(part, shared)
-		given[run] = slices.Index(parts, part)
+		given[joined.add(part)] = places[part]
 	}
 
+	all := Log{Runs: joined.runs}
 	dated := !slices.ContainsFunc(all.Runs, func(r *Run) bool { return r.Start.IsZero() })
 	slices.SortStableFunc(all.Runs, func(a, b *Run) int {
 		switch {
@@ -52,14 +51,61 @@ func Join(logs []Log) Log {
 	return all
 }
 
-// predecessor returns the run that a part belongs to, or nil, and how many of the part's events it already has.
-func predecessor(runs []*Run, part *Run) (best *Run, shared int) {
-	for _, run := range runs {
-		if shared := run.shared(part); shared > 0 {
-			return run, shared
+// A joiner makes runs of parts, which come in the order of time.
+type joiner struct {
+	runs []*Run
+	// holders has the indexes of the runs that may have a part's first event, in order.
+	// Without it, each of thousands of parts would be compared with all events before it.
+	holders map[eventKey][]int
+}
+
+// An eventKey is equal for copies of an event.
+type eventKey struct {
+	time  float64
+	pause float32
+}
+
+func (e Event) key() eventKey { return eventKey{time: e.Time, pause: e.Pause} }
+
+func newJoiner(parts []*Run) *joiner {
+	j := &joiner{holders: map[eventKey][]int{}}
+	for _, part := range parts {
+		j.holders[part.Events[0].key()] = nil
+	}
+	return j
+}
+
+// add returns the run that has taken the part.
+func (j *joiner) add(part *Run) *Run {
+	index, shared := j.predecessor(part)
+	if index < 0 {
+		index = len(j.runs)
+		j.runs = append(j.runs, &Run{Start: part.Start, Launched: part.Launched, fromLaunch: part.fromLaunch})
+	}
+	j.runs[index].extend(part, shared)
+	for _, e := range part.Events[shared:] {
+		holders, startsPart := j.holders[e.key()]
+		if at, isKnown := slices.BinarySearch(holders, index); startsPart && !isKnown {
+			j.holders[e.key()] = slices.Insert(holders, at, index)
 		}
-		if run.continuedBy(part) && (best == nil || run.end().Time > best.end().Time) {
-			best = run
+	}
+	return j.runs[index]
+}
+
+// predecessor returns the index of the run that a part belongs to, or -1, and how many of its events that has.
+func (j *joiner) predecessor(part *Run) (best, shared int) {
+	for _, i := range j.holders[part.Events[0].key()] {
+		if shared := j.runs[i].shared(part); shared > 0 {
+			return i, shared
+		}
+	}
+	best = -1
+	if part.fromLaunch {
+		return best, 0
+	}
+	for i, run := range j.runs {
+		if run.continuedBy(part) && (best < 0 || run.end().Time > j.runs[best].end().Time) {
+			best = i
 		}
 	}
 	return best, 0
@@ -68,7 +114,7 @@ func predecessor(runs []*Run, part *Run) (best *Run, shared int) {
 // continuedBy reports whether a part can be a later file of the same JVM.
 func (r *Run) continuedBy(part *Run) bool {
 	first := part.Events[0]
-	if part.fromLaunch || slices.Contains(r.paths, part.Path) || !part.fits(r.Header) {
+	if slices.Contains(r.paths, part.Path) || !part.fits(r.Header) {
 		return false
 	}
 	return first.Time >= r.end().Time && r.clocksAgree(first.Time, part.Start)
@@ -106,12 +152,13 @@ func (r *Run) shared(part *Run) int {
 // same reports whether two events are copies of one. A copy may end before the line that has the sizes.
 func (e Event) same(other Event) bool {
 	sameSizes := e.Before == other.Before && e.After == other.After
-	return e.Time == other.Time && e.Pause == other.Pause && (sameSizes || e.Before == 0 || other.Before == 0)
+	return e.key() == other.key() && (sameSizes || e.Before == 0 || other.Before == 0)
 }
 
 // extend adds a part to a joined run, without the events that they share.
 func (r *Run) extend(part *Run, shared int) {
 	r.update(part.Header)
+	r.Events = slices.Grow(r.Events, len(part.Events)-shared)
 	firstFile := uint16(len(r.paths))
 	if part.paths == nil {
 		r.paths = append(r.paths, part.Path)

@@ -71,7 +71,7 @@ func (r *Reader) Idle() *Header {
 	if len(r.Runs) > 0 || !r.pending.fromLaunch || r.pending.MaxHeap == 0 {
 		return nil
 	}
-	return &r.pending.Header
+	return new(r.pending.Header)
 }
 
 // record adds an event to its run. stamp is its line up to the event.

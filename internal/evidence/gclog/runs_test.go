@@ -81,6 +81,22 @@ func TestJoinTellsCopiesFromRotationAndRestarts(t *testing.T) {
 	}
 }
 
+func TestACopyIsFoundAmongManyFilesAndRuns(t *testing.T) {
+	// Both JVMs collect at the same uptimes, so only the dates tell them apart.
+	logs := []gclog.Log{logOf(t, "restart", minutes(launch.Add(24*time.Hour), 1, 3))}
+	for i := range 50 {
+		logs = append(logs, logOf(t, fmt.Sprint("gc.log.", i), minutes(launch, 4*i+1, 4*i+4)))
+	}
+	logs = append(logs, logOf(t, "copy", minutes(launch, 103, 110)))
+	var events []int
+	for _, run := range gclog.Join(logs).Runs {
+		events = append(events, len(run.Events))
+	}
+	if fmt.Sprint(events) != "[200 3]" {
+		t.Errorf("the runs have %v events", events)
+	}
+}
+
 func TestACitedLineHasItsFigure(t *testing.T) {
 	for _, split := range []int{20, 39} { // with 39, both figures are on a first line
 		files := map[string]string{"gc.log.0": minutes(launch, 1, split), "gc.log": minutes(launch, split+1, 40)}

@@ -2,11 +2,11 @@ package area
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
 	"whyoom/internal/base/lazy"
+	"whyoom/internal/base/sieve"
 	"whyoom/internal/jvm/catalog"
 )
 
@@ -143,9 +143,9 @@ func Keywords() []string {
 // several lines, lack the error's name, or have it in any case.
 func MatchPasted(text string) (Message, bool) {
 	var weak *Message
-	keywords := Keywords()
+	keywords := sieve.New(Keywords())
 	for line := range strings.Lines(text) {
-		if !slices.ContainsFunc(keywords, func(keyword string) bool { return strings.Contains(line, keyword) }) {
+		if len(keywords.Append(nil, []byte(line))) == 0 {
 			continue
 		}
 		match, ok := MatchLine(strings.TrimSpace(line))
