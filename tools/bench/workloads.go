@@ -63,6 +63,11 @@ var workloads = []workload{
 	{name: "queues", jdk: 17, args: "Extremes queues 20000"},
 	{name: "hub", jdk: 17, args: "Extremes hub 2000000"},
 	{name: "app.log", jdk: 17, args: "Logs app 1000"},
+	{name: "spring.log", jdk: 17, args: "Logs spring 300"},
+	{name: "json.log", jdk: 17, args: "Logs json 300"},
+	{name: "gradle.log", jdk: 17, args: "Logs gradle 300"},
+	{name: "export.csv", jdk: 17, args: "Logs csv 100"},
+	{name: "threads.txt", jdk: 17, args: "Logs threads 75"},
 	{
 		name: "gc.log",
 		jdk:  17,
