@@ -39,12 +39,13 @@ func Each(n int, do func(worker, task int)) {
 	}
 }
 
-// Ranges is Each over consecutive pieces of 0 to n-1. Every piece starts at a
-// multiple of 64, so pieces share no word of a bitmap.
+// Piece is the length of a piece of Ranges. It is a multiple of 64, so pieces share no word of a bitmap.
+const Piece = 1 << 16
+
+// Ranges is Each over consecutive pieces of 0 to n-1.
 func Ranges(n int, do func(worker, from, to int)) {
-	const piece = 1 << 16
-	Each((n+piece-1)/piece, func(worker, task int) {
-		do(worker, task*piece, min(n, (task+1)*piece))
+	Each((n+Piece-1)/Piece, func(worker, task int) {
+		do(worker, task*Piece, min(n, (task+1)*Piece))
 	})
 }
 

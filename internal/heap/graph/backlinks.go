@@ -110,8 +110,8 @@ func (t *Tree) Backlinks(positions func() []Pos) *Backlinks {
 		dominator: func(n Node) Node { return t.Node(t.Dominator(positions()[n])) },
 		table: sync.OnceValue(func() *lists[Node] {
 			dominated := newBitmap[Node](g.arena, g.nodes)
-			for p, up := range t.up {
-				if up != Top {
+			for p, distance := range t.up.all {
+				if p-Pos(distance) != Top {
 					dominated.add(t.nodes[p])
 				}
 			}

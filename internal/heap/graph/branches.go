@@ -35,15 +35,15 @@ const (
 func (t *Tree) Branches() *Branches {
 	arena := t.graph.arena
 	broad := newBitmap[Pos](arena, t.Len())
-	for p, up := range t.up {
-		if Pos(p)-up > nearChild {
-			broad.add(up)
+	for p, distance := range t.up.all {
+		if distance > nearChild {
+			broad.add(p - Pos(distance))
 		}
 	}
 	return &Branches{tree: t, lists: newLists(arena, broad, func(l *lists[Pos]) {
-		for i, up := range t.up[1:] {
-			if broad.has(up) {
-				l.add(up, Pos(i+1))
+		for p, distance := range t.up.all {
+			if up := p - Pos(distance); p != Top && broad.has(up) {
+				l.add(up, p)
 			}
 		}
 	})}
@@ -57,7 +57,7 @@ func (b *Branches) unsorted(p Pos) (children []Pos) {
 		return b.lists.of(p)
 	}
 	for child := p + 1; child <= p+nearChild && int(child) < b.tree.Len(); child++ {
-		if b.tree.up[child] == p {
+		if Pos(b.tree.up.small[child]) == child-p {
 			children = append(children, child)
 		}
 	}
@@ -125,13 +125,13 @@ func (t *Tree) sortLargestFirst(list []Pos) {
 		keys := mem.MakeHot[uint64](t.graph.arena, len(list))
 		defer mem.Free(t.graph.arena, keys)
 		for i, p := range list {
-			keys[i] = uint64(math.MaxUint32-t.retained[p])<<32 | uint64(p)
+			keys[i] = uint64(math.MaxUint32-t.retained.at(p))<<32 | uint64(p)
 		}
 		slices.Sort(keys)
 		for i, key := range keys {
 			list[i] = Pos(key)
 		}
-		list = list[:sort.Search(len(list), func(i int) bool { return t.retained[list[i]] != overflowed })]
+		list = list[:sort.Search(len(list), func(i int) bool { return t.retained.at(list[i]) != overflowed })]
 	}
 	slices.SortFunc(list, t.CompareRetained)
 }

@@ -49,54 +49,70 @@ func (g *Graph) dominators(tuning tuning) *Tree {
 	joins.findDominators()
 
 	t := &Tree{graph: g, nodes: found.nodes, kinds: found.kinds, huge: map[Pos]uint64{}}
-	parallel.DoIfRoom(func() { t.setDominators(found.steps, joins) }, t.setOwnSizes)
+	hasFarChild := t.setDominators(found.steps, joins)
 	mem.Free(g.arena, found.steps)
 	joins.free()
-	t.sumRetained()
-	t.retained = mem.Cool(g.arena, t.retained)
+	t.sumRetained(hasFarChild)
+	mem.Free(g.arena, hasFarChild)
 	return t
 }
 
 // setDominators gives each position its parent in the walk, unless it is a join.
-func (t *Tree) setDominators(steps bitmap[uint32], joins *joinTree) {
-	up := mem.MakeHot[Pos](t.graph.arena, len(t.nodes))
-	at, previous := Top, -1
-	for step := range steps.between(0, 2*len(up)) {
-		parent := at
-		for range int(step) - previous - 1 {
-			parent = up[parent]
+// It returns the positions that dominate one from isWide or more positions before.
+func (t *Tree) setDominators(steps bitmap[uint32], joins *joinTree) (hasFarChild ranked[Pos]) {
+	arena := t.graph.arena
+	up := newNarrow(arena, t.Len())
+	hasFarChild = newRanked[Pos](arena, t.Len())
+	path := mem.Make[Pos](arena, t.Len())
+	defer mem.Free(arena, path)
+	semi := joins.semi[1:]
+	p, depth, previous := Top, 0, -1
+	for step := range steps.between(0, 2*t.Len()) {
+		depth -= int(step) - previous - 1
+		dominator := path[depth]
+		p, depth, previous = p+1, depth+1, int(step)
+		path[depth] = p
+		if joins.at.bit(p) != 0 {
+			dominator, semi = semi[0], semi[1:]
 		}
-		at++
-		up[at], previous = parent, int(step)
-	}
-	number := 0
-	for p := range joins.at.all() {
-		up[p] = joins.semi[number]
-		number++
-	}
-	t.up = mem.Cool(t.graph.arena, up)
-}
-
-func (t *Tree) setOwnSizes() {
-	units := make([]uint32, len(t.graph.Kinds))
-	for kind, traits := range t.graph.Kinds {
-		units[kind] = uint32(min(traits.Size/sizeUnit, overflowed))
-	}
-	t.retained = mem.MakeHot[uint32](t.graph.arena, len(t.nodes))
-	for p := range t.retained {
-		t.retained[p] = units[t.Kind(Pos(p))]
-	}
-}
-
-func (t *Tree) sumRetained() {
-	retained := t.retained
-	for p := Pos(len(retained) - 1); p > Top; p-- {
-		up := t.up[p]
-		if sum := uint64(retained[up]) + uint64(retained[p]); sum < overflowed {
-			retained[up] = uint32(sum)
-		} else {
-			t.huge[up] = t.Retained(up) + t.Retained(p)
-			retained[up] = overflowed
+		up.set(p, uint32(p-dominator))
+		if p-dominator >= isWide {
+			hasFarChild.add(dominator)
 		}
 	}
+	up.finish()
+	t.up = up
+	return hasFarChild
+}
+
+// sumRetained goes from the last position to the first, and passes each total to its dominator.
+func (t *Tree) sumRetained(hasFarChild ranked[Pos]) {
+	arena := t.graph.arena
+	// What their children retain, in sizeUnits. near is for the positions just before the present one.
+	var near [isWide + 1]uint64
+	far := mem.MakeHot[uint64](arena, hasFarChild.count())
+	defer mem.Free(arena, far)
+	retained := newNarrow(arena, t.Len())
+	distances, farLeft := t.up.wide, len(far)
+	for i := t.Len() - 1; i >= 0; i-- {
+		p := Pos(i)
+		total := near[uint8(p)] + t.graph.Kinds[t.Kind(p)].Size/sizeUnit
+		near[uint8(p)] = 0
+		if hasFarChild.bit(p) != 0 {
+			farLeft--
+			total += far[farLeft]
+		}
+		retained.set(p, uint32(min(total, overflowed)))
+		if total >= overflowed {
+			t.huge[p] = total * sizeUnit
+		}
+		if distance := t.up.small[p]; distance != isWide {
+			near[uint8(p)-distance] += total
+			continue
+		}
+		far[hasFarChild.rank(p-Pos(distances[len(distances)-1]))] += total
+		distances = distances[:len(distances)-1]
+	}
+	retained.finishReversed()
+	t.retained = retained
 }

@@ -60,12 +60,9 @@ func (f *flood) advance() bool {
 func (f *flood) visit(n Node, r record) {
 	var next [nearbyAtOnce]Node
 	for done, found := 0, 0; ; done++ {
-		traits, edges := &f.Kinds[r.kind()], r.edges()
-		if f.strong && traits.WeakFirst {
-			edges = edges[1:]
-		}
-		if !f.seen.has(traits.Implied) {
-			f.add([]Node{traits.Implied})
+		edges, implied := f.followed(r, f.strong)
+		if !f.seen.has(implied) {
+			f.add([]Node{implied})
 		}
 		if len(edges) > longArray {
 			f.long, edges = append(f.long, edges), nil

@@ -83,6 +83,15 @@ func (g *Graph) record(n Node) record { return g.words[g.start.at(uint32(n)):g.s
 func (r record) kind() Kind           { return Kind(r[0] &^ headerBit) }
 func (r record) edges() []Node        { return r[1:] }
 
+// followed returns the stored edges that a search takes, and the implied one.
+func (g *Graph) followed(r record, strong bool) (edges []Node, implied Node) {
+	traits := &g.Kinds[r.kind()]
+	if strong && traits.WeakFirst {
+		return r[2:], traits.Implied
+	}
+	return r[1:], traits.Implied
+}
+
 // census adds up what count finds in the pieces of 0 to n-1.
 func (g *Graph) census(n int, count func(from, to int, counts []int)) []int {
 	byWorker := make([][]int, parallel.Workers())

@@ -128,7 +128,7 @@ func TestDominatorsMatchTheDefinition(t *testing.T) {
 			e := tuning{limits.sample, 1, limits.owner, limits.bits, (*search).walk}
 			tree := s.build(t).dominators(e)
 			e.walk = (*search).walkPacked
-			if packed := s.build(t).dominators(e); !slices.Equal(packed.nodes, tree.nodes) || !slices.Equal(packed.up, tree.up) || !slices.Equal(packed.kinds, tree.kinds) {
+			if packed := s.build(t).dominators(e); !slices.Equal(packed.nodes, tree.nodes) || !reflect.DeepEqual(packed.up, tree.up) || !slices.Equal(packed.kinds, tree.kinds) {
 				t.Fatalf("seed %d, %+v: the packed walk gives another tree", seed, limits)
 			}
 			if tree.Len()-1 != reachable {

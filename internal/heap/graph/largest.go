@@ -20,11 +20,11 @@ func (t *Tree) largestOf(n int, positions iter.Seq[Pos]) (largest []Pos) {
 		t.sortLargestFirst(largest)
 		largest = largest[:min(n, len(largest))]
 		if len(largest) == n {
-			least = min(t.retained[largest[n-1]], overflowed-1) + 1
+			least = min(t.retained.at(largest[n-1]), overflowed-1) + 1
 		}
 	}
 	for p := range positions {
-		if t.retained[p] >= least {
+		if t.retained.at(p) >= least {
 			largest = append(largest, p)
 			if len(largest) >= 2*n {
 				cut()

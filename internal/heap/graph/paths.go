@@ -18,6 +18,12 @@ type Paths struct {
 	visitOf map[Node]Visit
 	checked int
 	path    []Node // the buffer that Path reuses
+
+	// See Seek.
+	sought       Nodes
+	pruneAfter   int
+	triedPruning bool
+	pruned       bitmap[Node] // nil unless it was worth it
 }
 
 // A Visit numbers the nodes in the order that Paths finds them.
@@ -43,6 +49,7 @@ func (p *Paths) Free() {
 	p.from.free(p.arena)
 	mem.Free(p.arena, p.watched)
 	mem.Free(p.arena, p.path)
+	mem.Free(p.arena, p.pruned)
 }
 
 // Avoid keeps paths from leading to or through n, unless it is found already.
@@ -83,8 +90,11 @@ func (p *Paths) noteFinder(first, finder int) {
 // until nothing is left. It returns enough's last answer.
 func (p *Paths) Run(enough func() bool) bool {
 	for p.done < len(p.queue) {
-		if (p.done%strideNodes == 0 || len(p.ahead.record(p.queue, p.done).edges()) > strideNodes) && enough() {
-			return true
+		if coming := len(p.ahead.record(p.queue, p.done).edges()); p.done%strideNodes == 0 || coming > strideNodes {
+			if enough() {
+				return true
+			}
+			p.pruneIfLong(coming)
 		}
 		first := len(p.queue)
 		followed, ok := p.stride()

@@ -49,11 +49,7 @@ func (b *bfs) next() (Node, record) {
 // step follows the edges of the next node in the queue.
 func (b *bfs) step() {
 	_, record := b.next()
-	traits := &b.Kinds[record.kind()]
-	edges := record.edges()
-	if b.strong && traits.WeakFirst {
-		edges = edges[1:]
-	}
+	edges, implied := b.followed(record, b.strong)
 	queue := b.queue[:cap(b.queue)]
 	n := len(b.queue)
 	for _, target := range edges {
@@ -63,7 +59,7 @@ func (b *bfs) step() {
 		b.seen.add(target)
 	}
 	b.queue = queue[:n]
-	b.add(traits.Implied)
+	b.add(implied)
 }
 
 // addReachable adds nodes and everything they reach.

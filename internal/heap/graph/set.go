@@ -33,7 +33,7 @@ func (t *Tree) Children(set Set) iter.Seq[Pos] {
 		empty := t.retainingNothing()
 		member := set.bits.next(0, t.Len())
 		for p := member; p < t.Len(); {
-			if p != int(Top) && set.Has(t.up[p]) {
+			if p != int(Top) && set.Has(t.Dominator(Pos(p))) {
 				owed -= t.Retained(Pos(p))
 				if !yield(Pos(p)) {
 					return
@@ -49,7 +49,7 @@ func (t *Tree) Children(set Set) iter.Seq[Pos] {
 				empty = empty[1:]
 			}
 			if owed > 0 {
-				p = nextIn(set.bits, t.up[:member], p+1)
+				p = t.nextChild(set, p+1, member)
 			} else {
 				p = min(member, int(empty[0]))
 			}
@@ -57,10 +57,25 @@ func (t *Tree) Children(set Set) iter.Seq[Pos] {
 	}
 }
 
+// nextChild returns the first position from from on whose dominator is in the set, or else end.
+func (t *Tree) nextChild(set Set, from, end int) int {
+	wide := t.up.wide[t.up.wideAt.rank(Pos(from)):]
+	for i, small := range t.up.small[from:end] {
+		distance := uint32(small)
+		if small == isWide {
+			distance, wide = wide[0], wide[1:]
+		}
+		if set.Has(Pos(from+i) - Pos(distance)) {
+			return from + i
+		}
+	}
+	return end
+}
+
 // retainingNothing returns the positions of that sort, which are a few classes, and then Len.
 func (t *Tree) retainingNothing() []Pos {
 	t.foundEmpty.Do(func() {
-		for p, units := range t.retained {
+		for p, units := range t.retained.small {
 			if units == 0 {
 				t.empty = append(t.empty, Pos(p))
 			}

@@ -1,6 +1,10 @@
 package graph
 
-import "whyoom/internal/base/mem"
+import (
+	"slices"
+
+	"whyoom/internal/base/mem"
+)
 
 // Storage points to the variables that hold a graph or a tree, so that a caller can save them and set them again.
 type Storage struct {
@@ -18,7 +22,8 @@ func (g *Graph) Storage() Storage {
 
 // Storage returns the tree's variables.
 func (t *Tree) Storage() Storage {
-	return Storage{Small: &t.huge, Arrays: []mem.Variable{mem.At(&t.up), mem.At(&t.retained), mem.At(&t.nodes), mem.At(&t.kinds)}}
+	arrays := []mem.Variable{mem.At(&t.nodes), mem.At(&t.kinds)}
+	return Storage{Small: &t.huge, Arrays: slices.Concat(arrays, t.up.variables(), t.retained.variables())}
 }
 
 // Restore returns the graph that fill sets up, or nil if fill fails. The caller sets Kinds and Roots.

@@ -102,14 +102,11 @@ func (s *strider) read(into *stride, first int) {
 }
 
 func (s *strider) appendEdges(edges []queuedEdge, r record, source uint32) []queuedEdge {
-	traits, targets := &s.Kinds[r.kind()], r.edges()
-	if s.strong && traits.WeakFirst {
-		targets = targets[1:]
-	}
+	targets, implied := s.followed(r, s.strong)
 	for _, target := range targets {
 		edges = append(edges, queuedEdge{target: target, source: source})
 	}
-	return append(edges, queuedEdge{target: traits.Implied, source: source})
+	return append(edges, queuedEdge{target: implied, source: source})
 }
 
 // keepUnseen moves the edges to unseen nodes to the front, with no branch, and returns their number.

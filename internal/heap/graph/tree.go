@@ -21,8 +21,8 @@ type Tree struct {
 	graph    *Graph
 	nodes    []Node   // by Pos
 	kinds    []uint16 // by Pos, since going through nodes would miss the cache; or rareKind
-	up       []Pos    // by Pos: the dominator
-	retained []uint32 // by Pos, in sizeUnits
+	up       narrow   // how far before each position its dominator is
+	retained narrow   // in sizeUnits
 	// huge has the sizes that do not fit in retained, which then holds overflowed.
 	huge map[Pos]uint64
 
@@ -40,8 +40,8 @@ const (
 func (t *Tree) Free() {
 	mem.Free(t.graph.arena, t.nodes)
 	mem.Free(t.graph.arena, t.kinds)
-	mem.Free(t.graph.arena, t.up)
-	mem.Free(t.graph.arena, t.retained)
+	t.up.free(t.graph.arena)
+	t.retained.free(t.graph.arena)
 }
 
 // Len counts the positions, Top included.
@@ -52,43 +52,30 @@ func (t *Tree) Node(p Pos) Node { return t.nodes[p] }
 
 // Dominator returns the immediate dominator of p, which is Top for a root and
 // for a node that no single other node keeps alive.
-func (t *Tree) Dominator(p Pos) Pos { return t.up[p] }
+func (t *Tree) Dominator(p Pos) Pos { return p - Pos(t.up.at(p)) }
 
 // Retained returns the bytes in the subtree of p.
 func (t *Tree) Retained(p Pos) uint64 {
-	if units := t.retained[p]; units != overflowed {
+	if units := t.retained.at(p); units != overflowed {
 		return uint64(units) * sizeUnit
 	}
-	return t.hugeRetained(p)
+	return t.huge[p]
 }
-
-// hugeRetained is apart from Retained, so that the compiler inlines that.
-//
-//go:noinline
-func (t *Tree) hugeRetained(p Pos) uint64 { return max(t.huge[p], t.graph.Size(t.nodes[p])) }
 
 // Retaining yields, in order, the positions after Top that retain at least that many bytes.
 func (t *Tree) Retaining(bytes uint64) iter.Seq[Pos] {
+	least := uint32(min(bytes/sizeUnit, overflowed))
+	candidates := t.retained.all
+	if least >= isWide {
+		candidates = t.retained.allWide
+	}
 	return func(yield func(Pos) bool) {
-		units := uint32(min(bytes/sizeUnit, overflowed))
-		for p := nextAtLeast(t.retained, 1, units); p < len(t.retained); p = nextAtLeast(t.retained, p+1, units) {
-			if t.Retained(Pos(p)) >= bytes && !yield(Pos(p)) {
+		for p, units := range candidates {
+			if units >= least && p != Top && t.Retained(p) >= bytes && !yield(p) {
 				return
 			}
 		}
 	}
-}
-
-// nextAtLeast returns len(values) if there is none. Inlined into its caller's loop, it would lose its registers.
-//
-//go:noinline
-func nextAtLeast(values []uint32, from int, least uint32) int {
-	for i, value := range values[from:] {
-		if value >= least {
-			return from + i
-		}
-	}
-	return len(values)
 }
 
 // Find returns the positions of those nodes that are reachable. It reads the

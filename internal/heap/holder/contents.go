@@ -234,6 +234,7 @@ func (f *finder) innermost(g *classGroup) (inner *classGroup, inside []*classGro
 func (f *finder) stepsBetween(from, to heap.Object) refpath.Path {
 	paths := f.Graph.NewPaths(true)
 	defer paths.Free()
+	paths.Seek(f.Graph.NodesOf([]heap.Object{to}), f.Graph.WorthPruning())
 	paths.Start(from)
 	if !paths.Run(func() bool { return paths.Found(to) }) {
 		return nil

@@ -86,11 +86,15 @@ func Find(h *heap.Heap, limit int) []Holder {
 	f.total = f.tree.Retained(graph.Top)
 
 	points, groups := f.explore()
+	referrers := f.sampleGroups(groups)
+	for _, p := range points {
+		f.routers.expect(f.tree.Node(p.pos))
+	}
 	list := newSuspectList()
 	for _, p := range points {
 		f.addPoint(list.at(f.pathToPoint(p)), p)
 	}
-	f.addGroups(list, groups)
+	f.addGroups(list, groups, referrers)
 	suspects := list.all
 	if h.Incomplete() {
 		suspects = f.adoptOrphans(suspects)

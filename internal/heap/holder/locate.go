@@ -51,11 +51,26 @@ func newRouters(h *heap.Heap) routers {
 			live = append(live, class)
 		}
 	}
-	r.everywhere = sources{classes: permanent, loaders: loaders, threads: h.Threads, roots: h.Graph.Roots}
+	r.everywhere = sources{
+		classes: permanent,
+		loaders: loaders,
+		threads: h.Threads,
+		roots:   h.Graph.Roots,
+		sought:  h.Graph.NodesOf(loaders), // a later tier goes through them
+	}
 	r.forClasses = newRouter(h, r.everywhere)
 	r.everywhere.classes = slices.Concat(permanent, live)
 	r.general = newRouter(h, r.everywhere)
 	return r
+}
+
+// expect says that the paths to some objects will be asked for, so that one search serves them all.
+func (r routers) expect(objects ...heap.Object) {
+	for _, o := range objects {
+		r.everywhere.sought.Add(o)
+	}
+	r.general.paths.Watch(objects...)
+	r.forClasses.paths.Watch(objects...)
 }
 
 func (r routers) free() {
@@ -93,7 +108,7 @@ func (f *finder) routerFor(p graph.Pos) *router {
 	}
 	last.free()
 	// What only one thread reaches needs no search of the whole heap first.
-	from := sources{threads: []*heap.Thread{thread}}
+	from := sources{threads: []*heap.Thread{thread}, sought: f.routers.everywhere.sought}
 	for class, at := range f.routers.unloadable {
 		if at == graph.Top || f.topOf(at) == thread.Object {
 			from.classes = append(from.classes, class)

@@ -24,6 +24,7 @@ type router struct {
 	allLocals refpath.RankedLocals
 	threadOf  map[heap.Object]heap.Object // of each source that a thread refers to
 	isWeak    bool
+	restarts  int
 	fallback  *router // nil until weak is called
 }
 
@@ -33,11 +34,34 @@ type sources struct {
 	loaders []heap.Object // the JDK's own
 	threads []*heap.Thread
 	roots   []heap.Object
+	// sought has all that any router was asked for, or is likely to be. A long search leaves out what leads to none.
+	sought graph.Nodes
 }
 
 // newRouter returns a router that follows strong references only.
-func newRouter(h *heap.Heap, from sources) *router {
-	r := startRouter(h, from, false)
+func newRouter(h *heap.Heap, from sources) *router { return startRouter(h, from, false, 0) }
+
+func startRouter(h *heap.Heap, from sources, weak bool, restarts int) *router {
+	r := &router{
+		heap:      h,
+		sources:   from,
+		paths:     h.Graph.NewPaths(weak),
+		describer: refpath.NewDescriber(h),
+		tiers:     refpath.Tiers(),
+		threadOf:  map[heap.Object]heap.Object{},
+		isWeak:    weak,
+		restarts:  restarts,
+	}
+	// A path starts at a class or a thread, and does not go through one that has its turn later.
+	for _, thread := range h.Threads {
+		r.paths.Avoid(thread.Object)
+	}
+	for _, class := range from.classes {
+		r.paths.Avoid(class)
+	}
+	if weak {
+		return r
+	}
 	// The JDK's cleaner refers to what each registered object needs to be cleaned up. That is not why it is alive.
 	cleaner, _ := h.ClassNamed("jdk.internal.ref.CleanerFactory").Static("commonCleaner")
 	r.paths.Avoid(h.Follow(cleaner.Target, "impl"))
@@ -48,30 +72,19 @@ func newRouter(h *heap.Heap, from sources) *router {
 	return r
 }
 
-func startRouter(h *heap.Heap, from sources, weak bool) *router {
-	r := &router{
-		heap:      h,
-		sources:   from,
-		paths:     h.Graph.NewPaths(weak),
-		describer: refpath.NewDescriber(h),
-		tiers:     refpath.Tiers(),
-		threadOf:  map[heap.Object]heap.Object{},
-		isWeak:    weak,
-	}
-	// A path starts at a class or a thread, and does not go through one that has its turn later.
-	for _, thread := range h.Threads {
-		r.paths.Avoid(thread.Object)
-	}
-	for _, class := range from.classes {
-		r.paths.Avoid(class)
-	}
-	return r
+// restart forgets all that r has found.
+func (r *router) restart() {
+	fallback := r.fallback
+	r.fallback = nil
+	r.free()
+	*r = *startRouter(r.heap, r.sources, r.isWeak, r.restarts+1)
+	r.fallback = fallback
 }
 
 // weak returns the router for what r cannot reach. It follows every kind of reference.
 func (r *router) weak() *router {
 	if r.fallback == nil {
-		r.fallback = startRouter(r.heap, r.sources, true)
+		r.fallback = startRouter(r.heap, r.sources, true, 0)
 	}
 	return r.fallback
 }
@@ -172,9 +185,15 @@ const cheapSearch = 1_000_000
 // reach searches for samples. Once the search is no longer cheap, it may miss those of so many bytes.
 func (r *router) reach(samples []sample, tolerance uint64) {
 	missing := slices.Clone(samples)
+	if slices.ContainsFunc(samples, func(s sample) bool { return r.paths.Pruned(s.object) }) {
+		r.restart()
+	}
 	for _, s := range samples {
+		r.sought.Add(s.object)
 		r.paths.Watch(s.object)
 	}
+	// Each restart puts the pruning off, so there are few of them.
+	r.paths.Seek(r.sought, r.heap.Graph.WorthPruning()<<r.restarts)
 	r.search(func() bool {
 		missing = slices.DeleteFunc(missing, func(s sample) bool { return r.hasReached(s.object) })
 		return len(missing) == 0 || r.paths.Len() > cheapSearch && bytesOf(missing) <= tolerance

@@ -23,16 +23,22 @@ type sharer struct {
 	bytes uint64
 }
 
-// addGroups puts each group down to the holders of its members.
-func (f *finder) addGroups(list *suspectList, groups []*classGroup) {
+// sampleGroups draws the groups' samples, and returns the referrers of those that may be shared.
+func (f *finder) sampleGroups(groups []*classGroup) map[heap.Object][]heap.Object {
 	f.drawSamples(groups...)
 	referrers := f.findReferrers(groups)
 	for _, g := range groups {
+		f.routers.expect(f.tree.Node(g.largest))
 		for _, s := range g.samples {
-			f.routers.general.paths.Watch(s.object)
-			f.routers.general.paths.Watch(referrers[s.object]...)
+			f.routers.expect(s.object)
+			f.routers.expect(referrers[s.object]...)
 		}
 	}
+	return referrers
+}
+
+// addGroups puts each group down to the holders of its members.
+func (f *finder) addGroups(list *suspectList, groups []*classGroup, referrers map[heap.Object][]heap.Object) {
 	for _, g := range groups {
 		if !f.isMajor(g) && !g.definesCode() {
 			f.dropDistantSamples(g)

@@ -14,7 +14,7 @@ func Why(h *heap.Heap, objects []heap.Object) map[heap.Object]refpath.Path {
 	if h.ClassOf(objects[0]).Extends(heap.LoaderClass) {
 		r = routers.forClasses
 	}
-	r.paths.Watch(objects...)
+	routers.expect(objects...)
 	paths := map[heap.Object]refpath.Path{}
 	for _, o := range objects {
 		if path := r.pathTo(o); path != nil {

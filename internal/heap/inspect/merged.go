@@ -40,6 +40,7 @@ const maxDescribed = 2000
 func mergePaths(h *heap.Heap, wanted graph.Nodes, weak bool, top int) Paths {
 	search := h.Graph.NewPaths(weak)
 	defer search.Free()
+	search.Seek(wanted, h.Graph.WorthPruning())
 	search.Start(h.Graph.Roots...)
 	left := wanted.Len()
 	var next graph.Visit

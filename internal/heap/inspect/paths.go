@@ -171,6 +171,7 @@ func (l *pathList) search(s pathSearch) bool {
 		}
 	}
 	wanted := h.Graph.NodesOf(s.referrers)
+	search.Seek(wanted, h.Graph.WorthPruning())
 	left := len(s.referrers)
 	enough := func() bool { return left == 0 || l.isFull() }
 	var next graph.Visit
