@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"math/bits"
+	"slices"
 	"whyoom/internal/base/mem"
 	"whyoom/internal/base/parallel"
 )
@@ -49,70 +51,86 @@ func (g *Graph) dominators(tuning tuning) *Tree {
 	joins.findDominators()
 
 	t := &Tree{graph: g, nodes: found.nodes, kinds: found.kinds, huge: map[Pos]uint64{}}
-	hasFarChild := t.setDominators(found.steps, joins)
+	parallel.Do(func() { t.setDominators(found.steps, joins) }, func() { t.sumRetained(found.steps, joins) })
 	mem.Free(g.arena, found.steps)
 	joins.free()
-	t.sumRetained(hasFarChild)
-	mem.Free(g.arena, hasFarChild)
 	return t
 }
 
+// depthAbove returns the depth of the parent of p, given the step that led down to p. All
+// earlier steps either led down to an earlier position, or back up.
+func depthAbove(p Pos, step int) int { return 2*int(p-1) - step }
+
 // setDominators gives each position its parent in the walk, unless it is a join.
-// It returns the positions that dominate one from isWide or more positions before.
-func (t *Tree) setDominators(steps bitmap[uint32], joins *joinTree) (hasFarChild ranked[Pos]) {
-	arena := t.graph.arena
-	up := newNarrow(arena, t.Len())
-	hasFarChild = newRanked[Pos](arena, t.Len())
-	path := mem.Make[Pos](arena, t.Len())
-	defer mem.Free(arena, path)
-	semi := joins.semi[1:]
-	p, depth, previous := Top, 0, -1
-	for step := range steps.between(0, 2*t.Len()) {
-		depth -= int(step) - previous - 1
-		dominator := path[depth]
-		p, depth, previous = p+1, depth+1, int(step)
-		path[depth] = p
-		if joins.at.bit(p) != 0 {
-			dominator, semi = semi[0], semi[1:]
-		}
-		up.set(p, uint32(p-dominator))
-		if p-dominator >= isWide {
-			hasFarChild.add(dominator)
+func (t *Tree) setDominators(steps bitmap[uint32], joins *joinTree) {
+	t.up = newNarrow(t.graph.arena, t.Len())
+	path := mem.Make[Pos](t.graph.arena, t.Len())
+	defer mem.Free(t.graph.arena, path)
+	small, isJoin, ofJoins := t.up.small, joins.at, joins.semi[1:]
+	p := Top
+	for i, word := range steps {
+		for ; word != 0; word &= word - 1 {
+			p++
+			depth := depthAbove(p, 64*i+bits.TrailingZeros64(word))
+			dominator := path[depth]
+			path[depth+1] = p
+			if isJoin.bit(p) != 0 {
+				dominator, ofJoins = ofJoins[0], ofJoins[1:]
+			}
+			small[p] = uint8(p - dominator)
+			if p-dominator >= isWide {
+				t.up.setWide(p, uint32(p-dominator))
+			}
 		}
 	}
-	up.finish()
-	t.up = up
-	return hasFarChild
+	t.up.finish()
 }
 
-// sumRetained goes from the last position to the first, and passes each total to its dominator.
-func (t *Tree) sumRetained(hasFarChild ranked[Pos]) {
+// sumRetained goes through the walk backwards, and passes each position's total to its dominator.
+func (t *Tree) sumRetained(steps bitmap[uint32], joins *joinTree) {
 	arena := t.graph.arena
-	// What their children retain, in sizeUnits. near is for the positions just before the present one.
-	var near [isWide + 1]uint64
-	far := mem.MakeHot[uint64](arena, hasFarChild.count())
-	defer mem.Free(arena, far)
-	retained := newNarrow(arena, t.Len())
-	distances, farLeft := t.up.wide, len(far)
-	for i := t.Len() - 1; i >= 0; i-- {
-		p := Pos(i)
-		total := near[uint8(p)] + t.graph.Kinds[t.Kind(p)].Size/sizeUnit
-		near[uint8(p)] = 0
-		if hasFarChild.bit(p) != 0 {
-			farLeft--
-			total += far[farLeft]
-		}
-		retained.set(p, uint32(min(total, overflowed)))
-		if total >= overflowed {
-			t.huge[p] = total * sizeUnit
-		}
-		if distance := t.up.small[p]; distance != isWide {
-			near[uint8(p)-distance] += total
-			continue
-		}
-		far[hasFarChild.rank(p-Pos(distances[len(distances)-1]))] += total
-		distances = distances[:len(distances)-1]
+	overJoins := newRanked[Pos](arena, t.Len())
+	defer mem.Free(arena, overJoins)
+	for _, dominator := range joins.semi {
+		overJoins.add(dominator)
 	}
-	retained.finishReversed()
-	t.retained = retained
+	// What children retain, in sizeUnits: joins by their dominator's rank, and the others by its depth.
+	inJoins := mem.MakeHot[uint64](arena, overJoins.count())
+	inOthers := mem.Make[uint64](arena, t.Len())
+	defer mem.Free(arena, inJoins)
+	defer mem.Free(arena, inOthers)
+
+	t.retained = newNarrow(arena, t.Len())
+	p, join, overJoin := Pos(t.Len()-1), len(joins.semi)-1, len(inJoins)-1
+	for i, word := range slices.Backward(steps) {
+		for word = bits.Reverse64(word); word != 0; word &= word - 1 {
+			depth := depthAbove(p, 64*i+63-bits.TrailingZeros64(word))
+			total := t.graph.Kinds[t.Kind(p)].Size/sizeUnit + inOthers[depth+1]
+			inOthers[depth+1] = 0
+			if overJoins.bit(p) != 0 {
+				total += inJoins[overJoin]
+				overJoin--
+			}
+			if joins.at.bit(p) != 0 {
+				inJoins[overJoins.rank(joins.semi[join])] += total
+				join--
+			} else {
+				inOthers[depth] += total
+			}
+			t.retained.small[p] = uint8(total)
+			if total >= isWide {
+				t.setWideRetained(p, total)
+			}
+			p--
+		}
+	}
+	t.setWideRetained(Top, inOthers[0]+inJoins[0])
+	t.retained.finishReversed()
+}
+
+func (t *Tree) setWideRetained(p Pos, units uint64) {
+	t.retained.setWide(p, uint32(min(units, overflowed)))
+	if units >= overflowed {
+		t.huge[p] = units * sizeUnit
+	}
 }

@@ -10,7 +10,7 @@ import (
 // narrow has a number for each position. Most are small, and take one byte.
 type narrow struct {
 	small []uint8 // or isWide
-	// wide has the others, in the order of their positions, which are wideAt.
+	// wide has the others, and may have any number, in the order of their positions, which are wideAt.
 	wide   []uint32
 	wideAt ranked[Pos]
 }
@@ -21,13 +21,12 @@ func newNarrow(arena *mem.Arena, n int) narrow {
 	return narrow{small: mem.Make[uint8](arena, n), wide: mem.Make[uint32](arena, n)[:0], wideAt: newRanked[Pos](arena, n)}
 }
 
-// set must be called for the positions in their order, and then finish; or in the reverse order, and then finishReversed.
-func (a *narrow) set(p Pos, value uint32) {
-	a.small[p] = uint8(min(value, isWide))
-	if value >= isWide {
-		a.wide = append(a.wide, value)
-		a.wideAt.add(p)
-	}
+// setWide must be called for positions in their order, and then finish; or in reverse, and then finishReversed.
+func (a *narrow) setWide(p Pos, value uint32) {
+	a.small[p] = isWide
+	a.wide = a.wide[:len(a.wide)+1]
+	a.wide[len(a.wide)-1] = value
+	a.wideAt.add(p)
 }
 
 func (a *narrow) finish() { a.wideAt.count() }
@@ -58,7 +57,7 @@ func (a *narrow) all(yield func(Pos, uint32) bool) {
 	}
 }
 
-// allWide yields the positions whose number is isWide or more.
+// allWide yields at least the positions whose number is isWide or more.
 func (a *narrow) allWide(yield func(Pos, uint32) bool) {
 	wide := a.wide
 	for p := range a.wideAt.all() {

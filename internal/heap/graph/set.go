@@ -58,15 +58,13 @@ func (t *Tree) Children(set Set) iter.Seq[Pos] {
 }
 
 // nextChild returns the first position from from on whose dominator is in the set, or else end.
+// Inlined into its caller's loop, it would lose its registers.
+//
+//go:noinline
 func (t *Tree) nextChild(set Set, from, end int) int {
-	wide := t.up.wide[t.up.wideAt.rank(Pos(from)):]
-	for i, small := range t.up.small[from:end] {
-		distance := uint32(small)
-		if small == isWide {
-			distance, wide = wide[0], wide[1:]
-		}
-		if set.Has(Pos(from+i) - Pos(distance)) {
-			return from + i
+	for p := from; p < end; p++ {
+		if set.Has(t.Dominator(Pos(p))) {
+			return p
 		}
 	}
 	return end

@@ -104,8 +104,13 @@ func (t *Tree) Kind(p Pos) Kind {
 	if kind := t.kinds[p]; kind != rareKind {
 		return Kind(kind)
 	}
-	return t.graph.Kind(t.nodes[p])
+	return t.kindInGraph(p)
 }
+
+// kindInGraph is apart from Kind, so that the compiler inlines that.
+//
+//go:noinline
+func (t *Tree) kindInGraph(p Pos) Kind { return t.graph.Kind(t.nodes[p]) }
 
 // Census counts the nodes in the tree by kind.
 func (t *Tree) Census() []int {
