@@ -16,15 +16,27 @@ import (
 // called from several goroutines.
 type Progress func(stage string, done, total int64)
 
+// Options say how a dump is loaded.
+type Options struct {
+	// Progress may be nil.
+	Progress Progress
+	// InDepth says that much more will be worked out about each class and thread than a diagnosis needs.
+	// A memory limit must then have room for that.
+	InDepth bool
+}
+
 // Load reads a dump, whose file must stay open for as long as the Heap is asked about values.
-func Load(dump *hprof.Dump, progress Progress) (*Heap, error) {
-	h := &Heap{Header: dump.Header, dump: dump, progress: progress}
+func Load(dump *hprof.Dump, options Options) (*Heap, error) {
+	h := &Heap{Header: dump.Header, dump: dump, progress: options.Progress}
+	if h.progress == nil {
+		h.progress = func(string, int64, int64) {}
+	}
 	h.tables = h.newTables()
 	h.readers.New = func() any { return h.newReader() }
 	h.nodeKinds = sync.OnceValue(h.findNodeKinds)
-	isCached, err := h.loadCached()
+	isCached, err := h.loadCached(options)
 	if !isCached && err == nil {
-		err = h.loadFile()
+		err = h.loadFile(options)
 	}
 	if err != nil {
 		h.Close()
@@ -38,7 +50,7 @@ func Load(dump *hprof.Dump, progress Progress) (*Heap, error) {
 	return h, nil
 }
 
-func (h *Heap) loadFile() error {
+func (h *Heap) loadFile(options Options) error {
 	var runArena, indexArena mem.Arena
 	defer runArena.Close()
 	defer indexArena.Close()
@@ -48,7 +60,7 @@ func (h *Heap) loadFile() error {
 	if err != nil {
 		return err
 	}
-	if err := h.reserve(found); err != nil {
+	if err := h.reserve(found, options); err != nil {
 		return err
 	}
 	resolve, err := h.define(found)
@@ -80,12 +92,12 @@ func (h *Heap) loadFile() error {
 	return nil
 }
 
-func (h *Heap) loadCached() (isCached bool, err error) {
+func (h *Heap) loadCached(options Options) (isCached bool, err error) {
 	d, isCached := h.readDigest()
 	if !isCached {
 		return false, nil
 	}
-	if err := h.reserve(d.Found); err != nil {
+	if err := h.reserve(d.Found, options); err != nil {
 		return false, err
 	}
 	if !h.restoreGraph(d) {

@@ -16,9 +16,12 @@ const (
 )
 
 // reserve sets aside what cannot go to files.
-func (h *Heap) reserve(found inventory) error {
+func (h *Heap) reserve(found inventory, options Options) error {
 	bytes := bytesForClass*found.Classes.Count + bytesForField*found.Fields + bytesForSets*found.Objects
 	bytes += bytesForThread*found.Threads + bytesForFrame*h.dump.Frames + bytesForRoot*found.Roots.Count
+	if options.InDepth {
+		bytes = bytes * 5 / 2
+	}
 	err := h.arena.Reserve(bytes)
 	h.arena.Expect(bytesForObject*found.Objects + bytesForReference*found.References)
 	return err

@@ -65,7 +65,7 @@ func (i *Incident) Snapshot(ctx context.Context, d *facts.Dump) (*diff.Snapshot,
 		return Summarize(d.Path, i.heap)
 	}
 	if isOpen {
-		return loadAndSummarize(d.Path, open.Dump)
+		return loadAndSummarize(d.Path, open.Dump, i.options.InDepth)
 	}
 	// Reading it a second time means that diagnosing one dump pays nothing for comparing two.
 	var snapshot *diff.Snapshot
@@ -74,7 +74,7 @@ func (i *Incident) Snapshot(ctx context.Context, d *facts.Dump) (*diff.Snapshot,
 	Walk(ctx, []string{d.Argument}, quiet, Visitor{
 		Dump: func(name string, dump *hprof.Dump) error {
 			if name == d.Path {
-				snapshot, err = loadAndSummarize(name, dump)
+				snapshot, err = loadAndSummarize(name, dump, i.options.InDepth)
 			}
 			return nil
 		},
@@ -83,8 +83,8 @@ func (i *Incident) Snapshot(ctx context.Context, d *facts.Dump) (*diff.Snapshot,
 	return snapshot, err
 }
 
-func loadAndSummarize(name string, dump *hprof.Dump) (*diff.Snapshot, error) {
-	h, err := heap.Load(dump, Options{}.report)
+func loadAndSummarize(name string, dump *hprof.Dump, inDepth bool) (*diff.Snapshot, error) {
+	h, err := heap.Load(dump, heap.Options{InDepth: inDepth})
 	if err != nil {
 		return nil, facts.SkippedFile{Path: name, Err: err}
 	}

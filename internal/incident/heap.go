@@ -16,7 +16,7 @@ func UseHeap(
 ) (release func(), err error) {
 	release = func() {}
 	err = firstDump(ctx, path, options, func(dump *hprof.Dump) error {
-		h, err := heap.Load(dump, options.report)
+		h, err := heap.Load(dump, options.forHeap())
 		if err != nil {
 			return err
 		}

@@ -132,7 +132,7 @@ func (i *Incident) examine(name string, dump *hprof.Dump) (*facts.Dump, error) {
 			return nil, err
 		}
 	}
-	h, err := heap.Load(dump, i.options.report)
+	h, err := heap.Load(dump, i.options.forHeap())
 	if err != nil {
 		return nil, errors.Join(err, kept.Close())
 	}
@@ -169,7 +169,7 @@ func (i *Incident) Heap(d *facts.Dump) (*heap.Heap, error) {
 		return i.heap, nil
 	}
 	i.unload()
-	h, err := heap.Load(i.open[d].Dump, i.options.report)
+	h, err := heap.Load(i.open[d].Dump, i.options.forHeap())
 	if err != nil {
 		return nil, facts.SkippedFile{Path: d.Path, Err: err}
 	}

@@ -93,7 +93,7 @@ func (c *HeapLRU) load(ctx context.Context, path string, info os.FileInfo, numbe
 			return err
 		}
 		c.trim(c.Keep, mostHeaps-1)
-		h, err := heap.Load(dump, options.report)
+		h, err := heap.Load(dump, options.forHeap())
 		if err != nil {
 			return errors.Join(err, file.Close())
 		}

@@ -31,6 +31,8 @@ type Options struct {
 	Cached bool
 	// Explore keeps each dump's file open, so that Incident.Heap works.
 	Explore bool
+	// InDepth is as in heap.Options.
+	InDepth bool
 	// SourceFolders have the program's source, from which a verdict shows the lines that it names.
 	SourceFolders []string
 	// ClassPath is that of a JVM which ran in the working folder.
@@ -46,6 +48,10 @@ type Options struct {
 }
 
 func (o Options) dumpNumber() int { return max(o.DumpNumber, 1) }
+
+func (o Options) forHeap() heap.Options {
+	return heap.Options{Progress: o.Progress, InDepth: o.InDepth}
+}
 
 func (o Options) report(stage string, done, total int64) {
 	if o.Progress != nil {

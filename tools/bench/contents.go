@@ -24,7 +24,7 @@ func count(path string) (found contents, err error) {
 	walker := input.Walker{
 		Failed: func(_ string, failure error) { err = failure },
 		Dump: func(_ string, file *hprof.File) error {
-			h, err := heap.Load(file.Dumps[0], func(string, int64, int64) {})
+			h, err := heap.Load(file.Dumps[0], heap.Options{})
 			if err == nil {
 				found = contentsOf(h)
 				found.bytes = file.Size

@@ -96,19 +96,11 @@ func fitGoHeap() {
 
 var usualGoLimit = debug.SetMemoryLimit(-1)
 
-// ReserveMore is for a process that will work out much more about each class and thread than a diagnosis does.
-func ReserveMore() { reservesMore.Store(true) }
-
-var reservesMore atomic.Bool
-
 // Reserve says how much of Go's heap the arena's owner needs, which cannot go to files.
 // It fails if a limit was set that has no room for that.
 func (a *Arena) Reserve(bytes int) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if reservesMore.Load() {
-		bytes = bytes * 5 / 2
-	}
 	needed := leastForGo + int(reserved.Add(int64(bytes-a.reserved)))
 	a.reserved = bytes
 	fitGoHeap()

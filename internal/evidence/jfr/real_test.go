@@ -234,7 +234,7 @@ func examine(t *testing.T, path string) (dump *facts.Dump) {
 	walker := input.Walker{
 		Failed: func(_ string, err error) { t.Fatal(err) },
 		Dump: func(_ string, file *hprof.File) error {
-			h, err := heap.Load(file.Dumps[0], func(string, int64, int64) {})
+			h, err := heap.Load(file.Dumps[0], heap.Options{})
 			if err == nil {
 				dump = facts.ExamineDump(facts.DumpFile{Path: path}, h)
 				h.Close()

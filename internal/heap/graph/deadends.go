@@ -3,6 +3,7 @@ package graph
 import (
 	"slices"
 	"sync/atomic"
+
 	"whyoom/internal/base/mem"
 	"whyoom/internal/base/parallel"
 )

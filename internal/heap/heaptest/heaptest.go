@@ -35,7 +35,7 @@ func Open(t testing.TB, path string, index int) (*heap.Heap, error) {
 	if err != nil {
 		return nil, err
 	}
-	h, err := heap.Load(file.Dumps[index], func(string, int64, int64) {})
+	h, err := heap.Load(file.Dumps[index], heap.Options{})
 	if err == nil {
 		t.Cleanup(h.Close)
 	}

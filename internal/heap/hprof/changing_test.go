@@ -71,7 +71,7 @@ func ask(file *changing, question func(*heap.Heap) error) error {
 	if err != nil {
 		return err
 	}
-	h, err := heap.Load(opened.Dumps[0], func(string, int64, int64) {})
+	h, err := heap.Load(opened.Dumps[0], heap.Options{})
 	if err != nil {
 		return err
 	}

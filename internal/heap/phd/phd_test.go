@@ -308,7 +308,7 @@ func FuzzOpen(f *testing.F) {
 			return
 		}
 		defer translation.Close()
-		h, err := heap.Load(file.Dumps[0], func(string, int64, int64) {})
+		h, err := heap.Load(file.Dumps[0], heap.Options{})
 		if err != nil {
 			return
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whyoom/internal/base/mem"
 	"whyoom/internal/heap"
 	"whyoom/internal/heap/inspect"
 	"whyoom/internal/ui/questions"
@@ -50,9 +49,7 @@ func newQuestion(streams Streams, q questions.Any) *cobra.Command {
 		if err := out.prepare(args[0]); err != nil {
 			return err
 		}
-		if info.FindsOwners {
-			mem.ReserveMore()
-		}
+		reader.options.InDepth = info.FindsOwners
 		var answer report.Report
 		release, err := reader.useHeap(command.Context(), args[0], func(h *heap.Heap) (err error) {
 			answer, err = ask(questions.Request{Context: command.Context(), Options: options, Heap: h})

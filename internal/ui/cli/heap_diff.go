@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whyoom/internal/base/mem"
 	"whyoom/internal/evidence/input"
 	"whyoom/internal/heap"
 	"whyoom/internal/heap/diff"
@@ -18,11 +17,11 @@ func newDiff(streams Streams) *cobra.Command {
 	command.Args = takes(2, 2)
 	out := newOutput(command, streams)
 	reader := newInputReader(command, streams)
+	reader.options.InDepth = true
 	var top int
 	addTopFlag(command, &top, q.Top)
 	second := command.Flags().Uint("after-dump", 0, "read the `N`th dump of AFTER (default the same as --dump)")
 	command.RunE = func(command *cobra.Command, paths []string) error {
-		mem.ReserveMore()
 		if paths[0] == input.StandardInput && paths[1] == paths[0] {
 			return errors.New("standard input can be only one of the dumps")
 		}

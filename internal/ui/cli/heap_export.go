@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"whyoom/internal/base/files"
-	"whyoom/internal/base/mem"
 	"whyoom/internal/heap"
 	"whyoom/internal/heap/inspect"
 	"whyoom/internal/heap/pprof"
@@ -23,11 +22,11 @@ type exporter func(ctx context.Context, out io.Writer, h *heap.Heap, file string
 // exportCommand completes a command that takes a dump and -o FILE. done returns the closing message.
 func exportCommand(streams Streams, command *cobra.Command, export exporter, done func(string) string) *cobra.Command {
 	reader := newInputReader(command, streams)
+	reader.options.InDepth = true
 	file := command.Flags().StringP("output", "o", "", "write to `FILE`")
 	command.Args = takes(1, 1)
 	command.DisableFlagsInUseLine = true
 	command.RunE = func(command *cobra.Command, args []string) error {
-		mem.ReserveMore()
 		if *file == "" || *file == "-" {
 			return errors.New("name the file to write with -o FILE")
 		}

@@ -8,7 +8,6 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"whyoom/internal/base/cache"
-	"whyoom/internal/base/mem"
 	"whyoom/internal/heap"
 	"whyoom/internal/incident"
 	"whyoom/internal/incident/facts"
@@ -121,7 +120,6 @@ func (r *inputReader) diagnose(paths ...string) (verdict.Diagnosis, error) {
 func (r *inputReader) explore(
 	ctx context.Context, paths ...string,
 ) (found explorer.Evidence, release func(), err error) {
-	mem.ReserveMore()
 	err = r.reading(func(options incident.Options) (err error) {
 		found, release, err = explorer.Load(ctx, paths, options)
 		return err

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whyoom/internal/base/mem"
 	"whyoom/internal/ui/mcpserver"
 )
 
@@ -25,8 +24,8 @@ func newMCP(streams Streams) *cobra.Command {
 	command.Flags().Func("keep", "keep earlier dumps loaded in up to about `SIZE` of memory (default 2g)",
 		sizeInto(&config.Keep, 0))
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		mem.ReserveMore()
 		config.Options = reader.options
+		config.Options.InDepth = true
 		config.Options.Warn = func(message string) { streams.warn("%s", message) }
 		if err := mcpserver.Serve(command.Context(), streams.In, streams.Out, config); err != nil {
 			return workError{err}

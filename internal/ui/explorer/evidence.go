@@ -28,6 +28,7 @@ type Evidence struct {
 // Load reads and judges an incident, and keeps the heap to explore until release.
 func Load(ctx context.Context, paths []string, options incident.Options) (found Evidence, release func(), err error) {
 	options.Explore = true
+	options.InDepth = true
 	loaded, err := incident.Load(ctx, paths, options)
 	if err != nil {
 		return Evidence{}, nil, err
