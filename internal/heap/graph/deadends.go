@@ -18,7 +18,7 @@ const trialStride = 16
 func (g *Graph) WorthPruning() int { return max(g.nodes/10, 1<<18) }
 
 // Seek says that only the paths to the nodes of a set matter. The set may still grow.
-// After so many visits, the search avoids the dead ends, if most nodes are that.
+// After so many visits, the search avoids the dead ends, if a quarter of the nodes are that.
 func (p *Paths) Seek(sought Nodes, after int) { p.sought, p.pruneAfter = sought, after }
 
 // Pruned reports whether n was avoided as a dead end. Only a new search can find it.
@@ -32,7 +32,7 @@ func (p *Paths) pruneIfLong(coming int) {
 	p.triedPruning = true
 	s := p.newSweep()
 	defer mem.Free(p.arena, s.known)
-	if swept := s.run(trialStride); 2*s.count() <= swept {
+	if swept := s.run(trialStride); 4*s.count() <= swept {
 		mem.Free(p.arena, s.found)
 		return
 	}
