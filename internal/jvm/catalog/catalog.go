@@ -45,7 +45,6 @@ type Entry struct {
 	Failures []Failure
 
 	// ReadFields and ReadStatics are the further numbers that whyoom reads from a dump, which redaction must keep.
-	// The field's own name has no * in it.
 	ReadFields  Patterns `yaml:"read_fields"`
 	ReadStatics Patterns `yaml:"read_statics"`
 }

@@ -222,19 +222,33 @@ var (
 )
 
 // ReadsField reports whether whyoom's verdict depends on the number in an instance field.
-func ReadsField(owner, field string) bool {
-	return readFieldsByName()[field].Match(owner + "." + field)
-}
+func ReadsField(owner, field string) bool { return readFieldsByName().match(owner, field) }
 
-// readFieldsByName spares redaction most of the matching, since it asks about every field of every class.
-var readFieldsByName = sync.OnceValue(func() map[string]Patterns {
-	byName := map[string]Patterns{}
-	for _, pattern := range readFields() {
+// ReadsStatic reports whether whyoom's verdict depends on the number in a static field.
+func ReadsStatic(owner, field string) bool { return readStaticsByName().match(owner, field) }
+
+var (
+	readFieldsByName  = sync.OnceValue(func() fieldPatterns { return byFieldName(readFields()) })
+	readStaticsByName = sync.OnceValue(func() fieldPatterns { return byFieldName(readStatics()) })
+)
+
+// fieldPatterns spare redaction most of the matching, since it asks about every field of every class.
+// Those with a * in the field's own name are under "*".
+type fieldPatterns map[string]Patterns
+
+func byFieldName(patterns []string) fieldPatterns {
+	byName := fieldPatterns{}
+	for _, pattern := range patterns {
 		name := lastPart(pattern)
+		if strings.Contains(name, "*") {
+			name = "*"
+		}
 		byName[name] = append(byName[name], pattern)
 	}
 	return byName
-})
+}
 
-// ReadsStatic reports whether whyoom's verdict depends on the number in a static field.
-func ReadsStatic(owner, field string) bool { return Patterns(readStatics()).Match(owner + "." + field) }
+func (p fieldPatterns) match(owner, field string) bool {
+	name := owner + "." + field
+	return p[field].Match(name) || p["*"].Match(name)
+}
