@@ -1,10 +1,8 @@
 package evidence
 
 import (
-	"bufio"
 	"bytes"
 	"io"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -18,19 +16,11 @@ const MaxLine = export.MaxLine
 
 // Decoded returns text as UTF-8. A byte order mark decides, or else the encoding, which may be nil.
 func Decoded(text io.Reader, e encoding.Encoding) io.Reader {
+	var otherwise transform.Transformer = transform.Nop
 	if e != nil {
-		return transform.NewReader(text, unicode.BOMOverride(e.NewDecoder()))
+		otherwise = e.NewDecoder()
 	}
-	// A transformer copies all the text twice, even where it changes nothing.
-	buffered := bufio.NewReader(text)
-	start, err := buffered.Peek(1)
-	if err != nil {
-		return failedReader{err}
-	}
-	if start[0] < utf8.RuneSelf {
-		return buffered
-	}
-	return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
+	return transform.NewReader(text, unicode.BOMOverride(otherwise))
 }
 
 // EachLine calls use with each line, without its end, and with some of the text before it.
