@@ -106,7 +106,7 @@ func mustCope(t *testing.T, text string) {
 
 // mustChart relies on JSON's refusal of infinities and NaN.
 func mustChart(t *testing.T, log gclog.Log, read evidence.Text) {
-	demand, _ := log.Demand()
+	demand := log.Summarize().Demand()
 	if _, err := json.Marshal([]any{demand, log.Summarize().Timeline(5, read.LastFailed)}); err != nil {
 		t.Error(err)
 	}

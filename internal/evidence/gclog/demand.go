@@ -1,130 +1,145 @@
 package gclog
 
-import (
-	"errors"
-	"slices"
-)
+import "slices"
 
-// A Demand is what a program asked of its JVM, whatever the heap's size. Its
-// times leave out the pauses, and its rates are bytes a second of such time.
+// A Demand is what a program asked of its JVM, whatever the heap's size. Its times are the program's own, which leave
+// out the pauses, and its rates are bytes a second of such time. What the log does not show is zero.
 type Demand struct {
-	Seconds               float64 // that the log covers
+	// Seconds is the time that the log covers, and End the time of its last collection, or of the failure.
+	Seconds, End          float64
 	Allocation, Promotion float64
 	// Interval is the mean time between two collections.
-	Interval        float64
-	Live, Metaspace Growth
-	// Proven says that old garbage was collected often enough to tell it from a leak.
-	Proven bool
-	// Exhausted says that the heap ran out, so that the log does not show how much the program would have taken.
-	Exhausted bool
+	Interval float64
+
+	// Phases are those of the Trend. Last is its last rise or jump or, for Flat, the level part.
+	Phases []Phase
+	Last   Phase
+	// Rate is the slope at the end of a rise or jump.
+	Rate float64
+	// Slowing says that a rise had lost much of its speed by its end, as that of a cache does.
+	Slowing bool
+	// Drift is the slope of a Flat live set that still crept upwards. That is too little to tell a leak from garbage.
+	Drift float64
+	// Peak is the most that a full collection left. Spike is the most that any left after a sudden rise,
+	// of which a part may be garbage.
+	Peak, Spike SizeAt
+
+	Metaspace Growth
 }
 
-const fewestEvents = 3
+// A SizeAt is a size at a time.
+type SizeAt struct{ Time, Bytes float64 }
 
-var errTooLittle = errors.New(
-	"it takes at least three collections, with their times and the heap's sizes, to tell a program's rates")
+// Rate is the phase's mean slope, in bytes a second.
+func (p Phase) Rate() float64 { return (float64(p.To) - float64(p.From)) / max(p.End-p.Start, 0.001) }
 
-// Demand works out the demand of the run that Summarize judges.
-func (l Log) Demand() (Demand, error) {
-	summary := l.Summarize()
-	events := withoutClosing(summary.Run.Events)
-	d := Demand{Exhausted: summary.Exhausted == "heap" || endsFull(events)}
-	if d.Exhausted {
-		events = untilFull(events)
+// Demand puts the run's Trend on the program's own clock, and adds its rates.
+func (s Summary) Demand() Demand {
+	samples := s.samples()
+	if len(samples) == 0 {
+		return Demand{}
 	}
-	var after, thorough, metaspace []point
-	var previous Event
-	clock := programClock{run: summary.Run}
-	for _, e := range events {
-		if e.Time == NoTime {
-			continue
-		}
-		at := point{time: clock.advance(e), bytes: float64(bytesOf(e.After))}
-		if e.Before == 0 {
-			continue
-		}
-		if len(after) > 0 {
-			d.Allocation += 1024 * max(0, float64(e.Before)-float64(previous.After))
-			d.Promotion += 1024 * float64(e.Promoted)
-		}
-		previous = e
-		after = append(after, at)
-		if e.has(Thorough) {
-			thorough = append(thorough, at)
-		}
-		if e.Metaspace > 0 {
-			metaspace = append(metaspace, point{time: at.time, bytes: float64(bytesOf(e.Metaspace))})
+	d := Demand{End: samples.last().work, Metaspace: metaspaceGrowth(samples)}
+	d.addPeaks(samples)
+	if f, ok := s.fit(samples); ok {
+		d.addTrend(f)
+		// Collections in a full heap show its size, and not the program's pace.
+		if s.distress.fullUntil > 0 && f.shape != Flat {
+			samples = samples.until(f.final.last().time)
 		}
 	}
-	if len(after) < fewestEvents || after[len(after)-1].time <= after[0].time || d.Allocation == 0 {
-		return d, errTooLittle
-	}
-	start, end := after[0].time, after[len(after)-1].time
-	d.Seconds = end - start
-	d.Interval = d.Seconds / float64(len(after)-1)
-	d.Allocation /= d.Seconds
-	d.Promotion /= d.Seconds
+	d.addRates(samples)
+	return d
+}
 
-	// The first part of a run is the program starting up, which is not a leak.
-	settled := func(points []point, share float64) []point {
-		return slices.DeleteFunc(slices.Clone(points), func(p point) bool { return p.time < start+share*d.Seconds })
+// until returns the samples up to a time, and at least the first.
+func (c curve) until(time float64) curve {
+	if end := slices.IndexFunc(c, func(s sample) bool { return s.time > time }); end >= 0 {
+		return c[:max(end, 1)]
 	}
-	spread := func(points []point) bool {
-		return len(points) >= 2 && points[len(points)-1].time-points[0].time >= d.Seconds/5
+	return c
+}
+
+func (d *Demand) addRates(samples curve) {
+	d.Seconds = samples.work()
+	if d.Seconds <= 0 {
+		return
 	}
-	switch late, most := settled(thorough, 0.5), settled(thorough, 0.1); {
-	case spread(late) && len(late) > 3:
-		d.Live, d.Proven = growthOf(late), true
-	case spread(most):
-		d.Live, d.Proven = growthOf(most), true
-	case len(most) > 0 && len(settled(after, 0.25)) > 2:
-		// All that was promoted after the last thorough collection may be garbage.
-		last := most[len(most)-1]
-		points := settled(after, 0.25*(last.time-start)/d.Seconds)
-		d.Live = growthOf(slices.DeleteFunc(points, func(p point) bool { return p.time > last.time }))
+	for i, s := range samples[1:] {
+		d.Allocation += max(0, float64(bytesOf(s.event.Before))-samples[i].bytes) / d.Seconds
+		d.Promotion += float64(bytesOf(s.event.Promoted)) / d.Seconds
+	}
+	d.Interval = d.Seconds / float64(len(samples)-1)
+}
+
+func (d *Demand) addTrend(f fit) {
+	for _, p := range f.phases {
+		d.Phases = append(d.Phases, p.inProgramTime(p.kind))
+	}
+	switch f.shape {
+	case Flat:
+		d.Last = f.final.inProgramTime(PhaseLevel)
+		d.Drift = f.final.drift()
+		return
+	case Jump:
+		d.Last = f.final.inProgramTime(PhaseJump)
 	default:
-		d.Live = growthOf(settled(after, 0.25))
+		d.Last = f.final.inProgramTime(PhaseRise)
 	}
-	if d.Exhausted && d.Live.Rate == 0 {
-		d.Live, d.Proven = growthOf(after), false
+	d.Rate = d.Last.Rate()
+	if f.shape != Rising {
+		return
 	}
-	if late := settled(metaspace, 0.5); len(late) > 0 {
-		d.Metaspace = growthOf(late)
-	} else if len(metaspace) > 0 {
-		d.Metaspace.Base = metaspace[len(metaspace)-1].bytes
+	d.Slowing = f.final.tail(0.5).inProgramTime(PhaseRise).Rate() < 0.6*d.Rate
+	// The trend's slope is by the clock on the wall, on which long pauses slow a leak down.
+	if running := f.final.work() / f.final.seconds(); running > 0.9 {
+		d.Rate = f.slope / running
 	}
-	return d, nil
 }
 
-// withoutClosing leaves out the last few collections, if the program had failed or ended and freed everything.
-func withoutClosing(events []Event) []Event {
-	const closing = 3
-	for i := len(events) - 1; i >= max(len(events)-closing, fewestEvents); i-- {
-		if before := events[i-1]; before.has(Full) && events[i].Before > 0 && events[i].After < before.After/2 {
-			return events[:i]
+func (c curve) inProgramTime(kind PhaseKind) Phase {
+	from, to := c.first(), c.last()
+	return Phase{Kind: kind, Start: from.work, End: to.work, From: uint64(from.bytes), To: uint64(to.bytes)}
+}
+
+// drift returns the slope of a level part that rose in both of its last quarters, or 0.
+func (c curve) drift() float64 {
+	half, quarter := c.tail(0.5), c.tail(0.25)
+	// Unified logs give whole mebibytes, so a rise of one may be next to nothing.
+	least := max(2*mebibyte, c.last().bytes/100)
+	if half.growth() < least || quarter.growth() == 0 || len(half) > 2 && quarter.growth() == half.growth() {
+		return 0
+	}
+	return half.inProgramTime(PhaseLevel).Rate()
+}
+
+func (d *Demand) addPeaks(samples curve) {
+	for i, s := range samples {
+		if s.event.has(Full) && s.bytes > d.Peak.Bytes {
+			d.Peak = SizeAt{Time: s.work, Bytes: s.bytes}
+		}
+		// Old garbage piles up little by little. What a few collections add to it was alive at nearly one time.
+		const few = 8
+		if s.bytes > d.Spike.Bytes && s.bytes > 1.25*samples[max(0, i-few):i+1].lowest().bytes {
+			d.Spike = SizeAt{Time: s.work, Bytes: s.bytes}
 		}
 	}
-	return events
 }
 
-// endsFull reports whether the last collection was a full one that the program needed, and that found next to no room.
-func endsFull(events []Event) bool {
-	e := events[len(events)-1]
-	freedNothing := e.After >= e.Before-e.Before/100
-	return e.has(Full) && e.forced() && freedNothing && float64(e.After) >= fullEnough*float64(e.Capacity)
-}
-
-// untilFull leaves out the collections after the heap became full. They show its size, and not the program's demand.
-func untilFull(events []Event) []Event {
-	var ceiling uint32
-	for _, e := range events {
-		if e.has(Thorough) {
-			ceiling = max(ceiling, e.After)
+// metaspaceGrowth goes by the later half of the time before any failure, since every program loads classes at first.
+func metaspaceGrowth(samples curve) Growth {
+	var sizes []SizeAt
+	for _, s := range samples {
+		if s.event.Metaspace > 0 {
+			sizes = append(sizes, SizeAt{Time: s.work, Bytes: float64(bytesOf(s.event.Metaspace))})
+		}
+		if s.event.has(LastTryForClasses) {
+			break
 		}
 	}
-	first := slices.IndexFunc(events, func(e Event) bool { return e.After >= ceiling-ceiling/20 && e.has(Thorough) })
-	if first < 0 {
-		return events
+	if len(sizes) == 0 {
+		return Growth{}
 	}
-	return events[:min(max(first+1, fewestEvents), len(events))]
+	middle := (sizes[0].Time + sizes[len(sizes)-1].Time) / 2
+	return growthOf(slices.DeleteFunc(sizes, func(p SizeAt) bool { return p.Time < middle }))
 }

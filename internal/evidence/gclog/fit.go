@@ -18,6 +18,8 @@ type phase struct {
 
 const (
 	mebibyte = 1 << 20
+	// A trend takes at least this many collections.
+	fewestEvents = 3
 	// A piece is level beside another if its slope is under this share of the other's.
 	levelSlope = 0.2
 	// A jump takes at most this many seconds of the program's time, and this share of the time before it.

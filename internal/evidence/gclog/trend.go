@@ -68,19 +68,27 @@ const (
 	PhaseJump    PhaseKind = "jump"
 )
 
+// samples are those up to the end of the run, or to where its heap was exhausted.
+func (s *Summary) samples() curve {
+	return samplesOf(s.Run, cmp.Or(s.distress.fullUntil, len(s.Run.Events)))
+}
+
+func (s *Summary) fit(samples curve) (fit, bool) {
+	if len(samples) < fewestEvents || samples.seconds() <= 0 {
+		return fit{}, false
+	}
+	return fitTrend(samples, float64(s.Limit), s.distress.fullUntil > 0)
+}
+
 func (s *Summary) addTrend() {
-	endsFull := s.distress.fullUntil > 0
-	samples := curve(samplesOf(s.Run, cmp.Or(s.distress.fullUntil, len(s.Run.Events))))
+	samples := s.samples()
 	if len(samples) == 0 {
 		s.addUntimedLive()
 		return
 	}
-	live := liveAtEnd(samples, endsFull)
+	live := liveAtEnd(samples, s.distress.fullUntil > 0)
 	s.Live, s.LiveLine = uint64(live.bytes), s.cited.line(*live.event)
-	if len(samples) < fewestEvents || samples.seconds() <= 0 {
-		return
-	}
-	if f, ok := fitTrend(samples, float64(s.Limit), endsFull); ok {
+	if f, ok := s.fit(samples); ok {
 		s.Trend = s.describe(f)
 	}
 }

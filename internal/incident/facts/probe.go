@@ -16,6 +16,8 @@ type Pattern struct {
 	Kind PatternKind
 	// Bound is the maximum of a cache or a BoundedQueue, or 0 if that is in the program's code.
 	Bound int64
+	// Held is what a BoundedCache counts against its Bound: its entries, or their weight. It is 0 if unknown.
+	Held int64
 	// Full says that a BoundedCache has reached its maximum, and so had stopped growing.
 	Full bool
 	// Cache is the catalog's entry for a library's cache.
@@ -119,7 +121,7 @@ func libraryCache(h *heap.Heap, o heap.Object, found holder.Holder) Pattern {
 	// The maximum counts entries, or else it is a weight, which is usually in bytes.
 	isFull := int64(entries) >= maximum/10*9 ||
 		maximum >= IdleHeap && found.Bytes >= uint64(maximum) && entries < 100_000
-	return Pattern{Kind: BoundedCache, Bound: maximum, Full: isFull, Cache: cache}
+	return Pattern{Kind: BoundedCache, Bound: maximum, Held: cacheWeight(h, o), Full: isFull, Cache: cache}
 }
 
 // evictingMap finds the usual home-made cache: a subclass of LinkedHashMap, made to override removeEldestEntry.

@@ -57,6 +57,18 @@ func cacheEntries(h *heap.Heap, cache heap.Object) (entries int, isCounted bool)
 	return entries, entries > 0
 }
 
+// cacheWeight is Caffeine's own count, or that of Guava's segments. Without a weigher, each entry weighs 1.
+func cacheWeight(h *heap.Heap, cache heap.Object) (weight int64) {
+	segments := h.Follow(cache, collections.Segments)
+	if segments == heap.None {
+		return h.Field(cache, "weightedSize").Int()
+	}
+	for _, segment := range h.Graph.Edges(segments) {
+		weight += h.Field(segment, "totalWeight").Int()
+	}
+	return weight
+}
+
 func outerClass(name string) string {
 	outer, _, _ := strings.Cut(name, "$")
 	return outer

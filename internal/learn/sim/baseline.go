@@ -5,6 +5,7 @@ import (
 
 	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
+	"whyoom/internal/learn/sim/workload"
 )
 
 const (
@@ -91,6 +92,18 @@ func baselineOf(jdk int, flags []string) baseline {
 		}
 	}
 	return base
+}
+
+// OwnHeap is the bytes of the objects that a JDK has in the heap before the program makes any.
+func OwnHeap(jdk int) float64 { return float64(baselineOf(jdk, nil).heap) }
+
+// OwnMetadata is the same for its classes.
+func OwnMetadata(jdk int) float64 { return float64(baselineOf(jdk, nil).classes.total()) }
+
+// ClassSize is the bytes of metadata that an average class takes.
+func ClassSize(jdk int) float64 {
+	classes := newMethodArea(sizing.JVM{JDK: jdk}, metadata{})
+	return float64(classes.sizeOf(workload.AverageClass).total())
 }
 
 const (

@@ -21,7 +21,13 @@ type Result struct {
 	Collector  sizing.Collector `json:"collector"`
 	System     workload.System  `json:"system"`
 
-	// Area is the one that failed: area.None if none did, and area.Unknown if the simulation was cut short.
+	// JVM is what the flags gave. It is zero if that JVM does not start.
+	JVM sizing.JVM `json:"-"`
+
+	Outcome Outcome `json:"outcome"`
+	// Basis is nil unless the program was made from an incident's evidence.
+	Basis *Basis `json:"forecast,omitempty"`
+	// Area is the one that failed: area.None for NoFailure, and area.Unknown for CannotTell.
 	Area area.ID `json:"area"`
 	// Error is the line that the JVM would print, or "" if it would print none: it is killed, crashes, or only
 	// thrashes.
@@ -44,6 +50,31 @@ type Result struct {
 	Notes    []string `json:"notes"`
 }
 
+// An Outcome is the answer to whether the program runs out of memory.
+type Outcome string
+
+// The outcomes.
+const (
+	Fails      Outcome = "fails"
+	NoFailure  Outcome = "no-failure"
+	CannotTell Outcome = "cannot-tell"
+)
+
+// A Basis is what a forecast from an incident's evidence rests on.
+type Basis struct {
+	// Demand is what the evidence was taken to show, such as "leak" or "surge".
+	Demand string `json:"demand"`
+	// Condition is the assumption that decides the outcome, as in "if it keeps growing at this rate", or "".
+	Condition string `json:"condition,omitempty"`
+	// Doubt is the reason for CannotTell in a few words, and WouldTell is how to get an answer.
+	Doubt     string   `json:"doubt,omitempty"`
+	WouldTell []string `json:"would_tell"`
+	// Assumptions are all that was taken from the evidence, or supposed in its place.
+	Assumptions []string `json:"assumptions"`
+	// Untimed says that the evidence has sizes but no rates, so that the Result has no times.
+	Untimed bool `json:"untimed,omitempty"`
+}
+
 // An Activity is the final state of one of the workload's outermost activities.
 type Activity struct {
 	Kind      workload.Kind `json:"kind"`
@@ -63,22 +94,38 @@ func newResult(w workload.Workload, flags []string) Result {
 		JDK:        w.JDK,
 		Flags:      flags,
 		System:     w.System,
+		Outcome:    NoFailure,
 		Area:       area.None,
 		Unit:       w.Activities[0].Name,
 		Activities: []Activity{},
 		Notes:      append([]string{}, sizing.Caveats(w.JDK)...),
-		Timeline:   Timeline{Seconds: []float64{}, Reached: []int64{}, Series: []Series{}},
+		Timeline:   emptyTimeline(),
 	}
 }
 
 func (r *Result) fail(f *failure) {
+	r.Outcome = Fails
 	r.Area = f.area
 	r.Error = f.line
 	r.Reason = f.reason
 }
 
+// WithoutRun returns the result without what the program did on its way to the outcome.
+func (r Result) WithoutRun() Result {
+	r.Reached, r.Unit = 0, ""
+	r.Seconds, r.ThrashingSince = 0, 0
+	r.Collections = gc.Stats{}
+	r.Activities = []Activity{}
+	r.Timeline = emptyTimeline()
+	return r
+}
+
+// Started reports whether the JVM starts with its flags.
+func (r Result) Started() bool { return r.Collector != "" }
+
 // report fills in the result of a run that ended with err.
 func (p *program) report(r *Result, err error) {
+	r.JVM = p.jvm
 	r.Collector = p.jvm.Collector
 	r.Seconds = p.uptime()
 	r.Collections = p.heap.Stats
@@ -93,6 +140,7 @@ func (p *program) report(r *Result, err error) {
 			"Each collection still frees enough for the next few objects, so there is no error yet."
 		r.fail(&failure{area: area.Heap, reason: reason})
 	case err != nil:
+		r.Outcome = CannotTell
 		r.Area = area.Unknown
 		r.Reason = "Nothing had failed when the simulation reached its limit of steps. " +
 			"Ask for a shorter time, a larger heap or lower rates."

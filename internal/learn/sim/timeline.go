@@ -13,6 +13,10 @@ type Timeline struct {
 	Series  []Series  `json:"series"`
 }
 
+func emptyTimeline() Timeline {
+	return Timeline{Seconds: []float64{}, Reached: []int64{}, Series: []Series{}}
+}
+
 // A Series is an area's usage over time. It is in bytes, except that area.Threads is a count.
 type Series struct {
 	Area area.ID `json:"area"`

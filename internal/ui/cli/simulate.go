@@ -16,13 +16,14 @@ import (
 func newSimulate(streams Streams) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "simulate SCENARIO|FILE... [-- JVM_FLAGS]",
-		Short: "Run a scenario, a workload or a GC log's program on a model of the JVM",
+		Short: "Run a scenario, a workload or an incident's program on a model of the JVM",
 		Long: "Tells whether, when and how a program runs out of memory under your flags, with no JVM. The program\n" +
-			"is a scenario of 'whyoom lab list', a workload file, or the one that wrote a GC log (several files,\n" +
-			"if it was rotated). --show prints its workload, as a start for your own.",
+			"is a scenario of 'whyoom lab list', a workload file, or the one that left a GC log, an\n" +
+			"application log and a heap dump. Where such evidence does not reach, the answer is \"cannot tell\".\n" +
+			"--show prints the workload, as a start for your own.",
 		Example: "  whyoom simulate heap-fill --jdk 17 -- -Xmx64m -XX:+UseG1GC\n" +
 			"  whyoom simulate string-intern --jdk 6\n" +
-			"  whyoom simulate gc.log -- -Xmx8g\n" +
+			"  whyoom simulate gc.log app.log heap.hprof -- -Xmx8g\n" +
 			"  whyoom simulate tomcat-heap --show > shop.yaml\n" +
 			"  whyoom simulate shop.yaml --memory 1g --duration 7d",
 		Args: cobra.ArbitraryArgs,
@@ -31,7 +32,7 @@ func newSimulate(streams Streams) *cobra.Command {
 		},
 	}
 	out := newOutput(command, streams)
-	reader := (&inputReader{Streams: streams}).withEncoding(command)
+	reader := newInputReader(command, streams).withEncoding(command)
 	var options sim.Options
 	flags := command.Flags()
 	var memory uint64
@@ -53,11 +54,12 @@ func newSimulate(streams Streams) *cobra.Command {
 		return err
 	})
 	show := flags.Bool("show", false, "print the workload, and do not run it")
-	command.PreRunE = func(*cobra.Command, []string) error {
+	prepareReader := command.PreRunE
+	command.PreRunE = func(_ *cobra.Command, args []string) error {
 		if command.Flags().Changed("show") && out.asked() {
 			return errors.New("--show prints YAML, and takes neither --json nor -o; save it with --show > FILE")
 		}
-		return nil
+		return prepareReader(command, args)
 	}
 
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
@@ -70,12 +72,12 @@ func newSimulate(streams Streams) *cobra.Command {
 		if err := cmp.Or(err, out.prepare(names...)); err != nil {
 			return err
 		}
-		program, err := reader.simulated(command.Context(), names, options.Flags)
+		program, err := reader.simulated(command.Context(), names)
 		if err != nil {
 			return err
 		}
 		if *show {
-			return program.show(streams.Out)
+			return program.show(streams.Out, options)
 		}
 		result, err := withOptionsFiles(reader, &options.Files, func() (sim.Result, error) {
 			return program.run(command.Context(), options)

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"whyoom/internal/evidence/gclog"
 	"whyoom/internal/jvm/area"
+	"whyoom/internal/learn/forecast"
 	"whyoom/internal/learn/scenario"
 	"whyoom/internal/learn/sim"
 	"whyoom/internal/ui/report"
@@ -16,12 +16,11 @@ import (
 // fromGCLog is the name of the workload that the incident's GC log gives.
 const fromGCLog = "gc-log"
 
-func (e *Explorer) workload(program string, flags []string) (text []byte, notes []string, err error) {
+func (e *Explorer) workload(program string) ([]byte, error) {
 	if program == fromGCLog && hasGCLog(e) {
-		return sim.Describe(gclog.Join(e.Judgement.WithGC().GCLogs()), flags)
+		return forecast.Workload(forecast.Subject(e.Judgement), forecast.Settings{}), nil
 	}
-	text, err = sim.ScenarioWorkload(program)
-	return text, nil, err
+	return sim.ScenarioWorkload(program)
 }
 
 // A workloadView is a program's workload file and, for a scenario, the settings with which the lab runs it.
@@ -36,7 +35,7 @@ type labSettings struct {
 }
 
 func (e *Explorer) program(r request) (workloadView, error) {
-	text, _, err := e.workload(r.Get("program"), nil)
+	text, err := e.workload(r.Get("program"))
 	view := workloadView{Text: string(text)}
 	if s, known := scenario.Find(r.Get("program")); known {
 		jdk, _ := r.number("jdk")
@@ -53,6 +52,9 @@ func (e *Explorer) simulate(r request, options sim.Options) (sim.Result, error) 
 		return runWorkload(r, "your workload", []byte(own), options)
 	}
 	name := r.Get("program")
+	if name == fromGCLog && hasGCLog(e) {
+		return forecast.Run(r, forecast.Subject(e.Judgement), forecast.Settings{Options: options, AllFlags: true})
+	}
 	if s, known := scenario.Find(name); known {
 		// With all of the lab's flags, the scenario also gets the lab's other limits, which flags cannot set.
 		labFlags := s.Flags(options.JDK, nil)
@@ -61,13 +63,11 @@ func (e *Explorer) simulate(r request, options sim.Options) (sim.Result, error) 
 			return sim.RunScenario(r, name, options)
 		}
 	}
-	text, notes, err := e.workload(name, options.Flags)
+	text, err := e.workload(name)
 	if err != nil {
 		return sim.Result{}, err
 	}
-	result, err := runWorkload(r, name, text, options)
-	result.Notes = slices.Concat(notes, result.Notes)
-	return result, err
+	return runWorkload(r, name, text, options)
 }
 
 func runWorkload(r request, name string, text []byte, options sim.Options) (sim.Result, error) {

@@ -15,11 +15,14 @@ import (
 func Simulation(r sim.Result) Report {
 	return Report{Values: []any{r}, Page: func() Page {
 		page := Page{
-			Title: fmt.Sprintf("Simulation of %s on JDK %d: %s", r.Workload, r.JDK, simulatedOutcome(r)),
-			Alarm: r.Area != area.None, Blocks: []Block{simulatedEnding(r)},
+			Title: fmt.Sprintf("Simulation of %s on JDK %d: %s", r.Workload, r.JDK, simulatedHeadline(r)),
+			Alarm: r.Outcome != sim.NoFailure, Blocks: []Block{simulatedEnding(r)},
 		}
 		if len(r.Timeline.Seconds) > 0 {
 			page.add(areasOverTime(r))
+		}
+		if r.Basis != nil && len(r.Basis.Assumptions) > 0 {
+			page.add(Facts{fact("Based on", r.Basis.Assumptions...)})
 		}
 		if c := r.Collections; c.Paused > 0 || c.Allocated > 1<<20 {
 			page.add(simulatedWork(r))
@@ -27,7 +30,7 @@ func Simulation(r sim.Result) Report {
 		if r.Thread != nil {
 			page.add(simulatedStack(*r.Thread))
 		}
-		if len(r.Activities) > 1 {
+		if len(r.Activities) > 1 && r.Basis == nil {
 			page.add(simulatedActivities(r.Activities))
 		}
 		notes := append(slices.Clone(r.Notes), "This is a simulation. No JVM ran.")
@@ -36,11 +39,34 @@ func Simulation(r sim.Result) Report {
 	}}
 }
 
+// simulatedHeadline puts the doubt or the condition of a forecast beside its outcome.
+func simulatedHeadline(r sim.Result) string {
+	switch {
+	case r.Basis != nil && r.Basis.Doubt != "":
+		return "cannot tell, since " + r.Basis.Doubt
+	case r.Basis != nil && r.Basis.Condition != "":
+		return simulatedOutcome(r) + ", " + r.Basis.Condition
+	}
+	return simulatedOutcome(r)
+}
+
+func untimedOutcome(r sim.Result) string {
+	switch r.Area {
+	case area.None:
+		return "no failure"
+	case area.Container:
+		return "killed by the kernel"
+	}
+	return fmt.Sprintf("out of memory (%s)", r.Area)
+}
+
 func simulatedOutcome(r sim.Result) string {
 	after := humanize.Span(r.Seconds)
 	switch {
-	case len(r.Timeline.Seconds) == 0:
+	case !r.Started():
 		return "the JVM does not start"
+	case r.Basis != nil && r.Basis.Untimed:
+		return untimedOutcome(r)
 	case r.Area == area.Container:
 		return "killed by the kernel after " + after
 	case r.Area == area.Stack:
@@ -48,7 +74,7 @@ func simulatedOutcome(r sim.Result) string {
 	case r.Area == area.None:
 		return "no failure in " + after
 	case r.Area == area.Unknown:
-		return "cut short after " + after
+		return "cannot tell, since it was cut short after " + after
 	case r.Area == area.Heap && r.ThrashingSince > 0 && r.Error == "":
 		return "stalls with a full heap after " + humanize.Span(r.ThrashingSince)
 	case r.Area == area.Heap && r.ThrashingSince > 0:
@@ -64,6 +90,9 @@ func simulatedEnding(r sim.Result) Facts {
 		facts = append(facts, fact("Error", r.Error))
 	}
 	facts = append(facts, fact("Why", r.Reason))
+	if r.Basis != nil && len(r.Basis.WouldTell) > 0 {
+		facts = append(facts, fact("To tell", r.Basis.WouldTell...))
+	}
 	if r.ThrashingSince > 0 {
 		since := humanize.Span(r.ThrashingSince)
 		facts = append(facts, fact("Stalled", "From "+since+" on, pauses took over 90% of the time."))
@@ -78,9 +107,11 @@ func simulatedEnding(r sim.Result) Facts {
 	if r.System.Data > 0 {
 		system = append(system, humanize.Bytes(uint64(r.System.Data))+" of writable memory")
 	}
-	return append(facts,
-		fact("Reached", humanize.Count(r.Reached)+" "+r.Unit),
-		fact("JVM", cmp.Or(strings.Join(r.Flags, " "), "no flags"), strings.Join(system, ", ")))
+	// The objects of a forecast are made up, so their number says nothing.
+	if r.Basis == nil {
+		facts = append(facts, fact("Reached", humanize.Count(r.Reached)+" "+r.Unit))
+	}
+	return append(facts, fact("JVM", cmp.Or(strings.Join(r.Flags, " "), "no flags"), strings.Join(system, ", ")))
 }
 
 const simulationChartWidth = 48

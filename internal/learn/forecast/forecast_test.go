@@ -1,30 +1,35 @@
-package sim_test
+package forecast_test
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"whyoom/internal/base/testenv"
+	"whyoom/internal/diagnose"
+	"whyoom/internal/diagnose/rules"
 	"whyoom/internal/evidence"
-	"whyoom/internal/evidence/gclog"
+	"whyoom/internal/incident"
+	"whyoom/internal/incident/facts"
 	"whyoom/internal/jvm/area"
+	"whyoom/internal/learn/forecast"
 	"whyoom/internal/learn/sim"
 )
 
-func readLog(t *testing.T, text string) gclog.Log {
+func readLog(t *testing.T, text string) diagnose.Outcome {
 	t.Helper()
 	texts, err := evidence.Read("gc.log", strings.NewReader(text), nil)
 	if err != nil || texts[0].GC == nil {
 		t.Fatal("no GC log:", err)
 	}
-	return *texts[0].GC
+	return forecast.Subject(rules.Judge(incident.Assemble(facts.Evidence{Texts: texts})))
 }
 
 // logOf writes two hours of a program that allocates 100 MiB a second, and leaves garbage in the old generation.
-func logOf(t *testing.T, fullEvery int, liveMiB func(hours float64) float64) gclog.Log {
+func logOf(t *testing.T, fullEvery int, liveMiB func(hours float64) float64) diagnose.Outcome {
 	log := "[0.004s][info][gc] Using Serial\n[0.004s][info][gc,init] Heap Max Capacity: 2G\n"
 	var after, garbage float64
 	for i := 1; i <= 1440; i++ {
@@ -38,17 +43,13 @@ func logOf(t *testing.T, fullEvery int, liveMiB func(hours float64) float64) gcl
 	return readLog(t, log)
 }
 
-func replay(t *testing.T, log gclog.Log, flags ...string) (sim.Result, string) {
+func replay(t *testing.T, log diagnose.Outcome, flags ...string) (sim.Result, string) {
 	t.Helper()
-	text, notes, err := sim.Describe(log, flags)
+	r, err := forecast.Run(t.Context(), log, forecast.Settings{Options: sim.Options{Flags: flags}})
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("%v\n%s", err, forecast.Workload(log, forecast.Settings{}))
 	}
-	r, err := sim.Run(t.Context(), text, sim.Options{Flags: flags})
-	if err != nil {
-		t.Fatalf("%v\n%s", err, text)
-	}
-	return r, strings.Join(notes, " ")
+	return r, strings.Join(r.Basis.Assumptions, " ")
 }
 
 func TestALeakInALogFailsInTime(t *testing.T) {
@@ -58,7 +59,9 @@ func TestALeakInALogFailsInTime(t *testing.T) {
 		if r.Area != area.Heap || r.Unit != "leaked objects" {
 			t.Errorf("%s: got %s, %s", flags, r.Area, r.Unit)
 		}
-		wantNear(t, flags+": hours between the pauses", (r.Seconds-r.Collections.Paused)/3600, (usable-300)/100, 0.02)
+		if got, want := (r.Seconds-r.Collections.Paused)/3600, (usable-300)/100; math.Abs(got/want-1) > 0.02 {
+			t.Errorf("%s: it fails after %.2f hours between the pauses, not %.2f", flags, got, want)
+		}
 	}
 }
 
@@ -67,8 +70,9 @@ func TestASteadyProgramInALogFailsOnlyInTooSmallAHeap(t *testing.T) {
 	if r, notes := replay(t, warmingUp, "-Xmx1g"); r.Area != area.None || !strings.Contains(notes, "steady at 600 MiB") || !strings.Contains(notes, "100 MiB a second") {
 		t.Errorf("%s: %s", r.Area, notes)
 	}
-	small, _ := replay(t, warmingUp, "-Xmx512m")
-	wantEnd(t, small, area.Heap, "Java heap space")
+	if small, _ := replay(t, warmingUp, "-Xmx512m"); !strings.Contains(small.Error, "Java heap space") {
+		t.Errorf("%s: %s", small.Area, small.Reason)
+	}
 }
 
 func TestTheEndOfAFullHeapIsNotTakenForHealth(t *testing.T) {
@@ -82,36 +86,28 @@ func TestTheEndOfAFullHeapIsNotTakenForHealth(t *testing.T) {
 			log += fmt.Sprintf(line, 10+0.3*float64(i), 100, 99)
 		}
 		log += fmt.Sprintf(line, 10+0.3*float64(futile), 100, 1)
-		if r, notes := replay(t, readLog(t, log), "-Xmx300m"); r.Area != area.Heap {
+		if r, notes := replay(t, readLog(t, log), "-Xmx300m"); r.Outcome == sim.NoFailure {
 			t.Errorf("after %d futile collections: %s; %s", futile, r.Area, notes)
 		}
 	}
 }
 
-func TestALogWithoutOldCollectionsGivesTheWorstCase(t *testing.T) {
-	if r, notes := replay(t, logOf(t, 9999, func(float64) float64 { return 100 })); r.Area != area.Heap || !strings.Contains(notes, "worst case") {
+func TestALogWithoutOldCollectionsCannotTell(t *testing.T) {
+	if r, notes := replay(t, logOf(t, 9999, func(float64) float64 { return 100 })); r.Area != area.Unknown || !strings.Contains(r.Reason, "garbage") {
 		t.Errorf("%s: %s", r.Area, notes)
 	}
 }
 
-func TestEveryLogOfTheCorpusGivesAWorkloadOrAReason(t *testing.T) {
+func TestEveryLogOfTheCorpusGivesAnAnswerOrAReason(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(testenv.Corpus(t, "gc"), "*-*"))
-	described := 0
 	for _, path := range paths {
 		content, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		text, _, err := sim.Describe(readLog(t, string(content)), nil)
-		if err == nil {
-			described++
-			_, err = sim.Run(t.Context(), text, sim.Options{Duration: 600})
+		r, err := forecast.Run(t.Context(), readLog(t, string(content)), forecast.Settings{Options: sim.Options{Duration: 600}})
+		if err != nil || r.Reason == "" || (r.Outcome == sim.CannotTell) != (r.Basis.Doubt != "") {
+			t.Fatalf("%s: %v, %s, %q", path, err, r.Outcome, r.Reason)
 		}
-		if err != nil && !strings.Contains(err.Error(), "at least three collections") {
-			t.Errorf("%s: %v\n%s", path, err, text)
-		}
-	}
-	if described < len(paths)/2 {
-		t.Errorf("only %d of %d", described, len(paths))
 	}
 }

@@ -1,0 +1,39 @@
+package forecast
+
+import (
+	"math"
+	"strings"
+
+	"whyoom/internal/diagnose/rules"
+)
+
+// withArray adds the one request that the heap refused.
+func (m *model) withArray(d demand) demand {
+	cause, _ := m.verdict.Cause.(rules.HugeAllocation)
+	d.kind = array
+	request := step{name: "large arrays", start: d.log.End, bytes: float64(cause.Size), isArray: true}
+	if more := float64(cause.InUse) - d.lasting(); more > 0 {
+		d = d.with(step{name: "objects beside the array", start: d.log.End, bytes: more})
+	}
+	switch {
+	case request.bytes == 0:
+		d.show("One request did not fit in a heap that had %s in use.", size(d.lasting()))
+		d.doubt = unknownArray()
+		request.bytes = float64(m.heapLimit())
+		request.isGuess = true
+		return d.with(request)
+	case strings.Contains(m.process.Trace().Top(), "Arrays.copyOf("):
+		d.doubt = growingArray()
+	default:
+		d.condition = "if that array is the largest request"
+	}
+	d.show("One array of %s did not fit in a heap that had %s in use.", size(request.bytes), size(d.lasting()))
+	return d.with(request)
+}
+
+// tooLong is an array that no heap can have.
+func tooLong() demand {
+	d := demand{kind: array, untimed: true, condition: "if the program asks for that array again"}
+	d.show("The error says that an array or a string would be longer than the JVM allows.")
+	return d.with(step{name: "large arrays", bytes: math.Inf(1), isArray: true})
+}
