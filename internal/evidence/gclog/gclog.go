@@ -46,6 +46,8 @@ type Run struct {
 	Launched parse.Moment
 	// Stalls are ZGC's allocation stalls, and OutOfMemory its reports of a thread that got no memory.
 	Stalls, OutOfMemory []Event
+	// Refused is the largest request for which there was no room at first, in bytes. Few logs state that.
+	Refused uint64
 
 	paths       []string // of a joined run, by Event.file
 	lastStamp   string   // the last event's line, up to the event

@@ -18,6 +18,7 @@ var (
 		`\] Version: (\d[\w.+-]{0,60}) \(` +
 			`| VM \(\S+\) for \S+ JRE \((?:Zulu[^)]*\) \()?(\d[\w.+-]{0,60})\)`)
 	maxHeapLine = lazy.Regexp(`(?:[\]:)] +|Heap )Max Capacity: (\d+[KMG])|Maximum heap (\d+)|-XX:MaxHeapSize=(\d+)`)
+	refusedLine = lazy.Regexp(`failed\)?[.,] [Aa]llocation request: (\d+)|Failed to allocate Shared, (\d+[KMG])`)
 	regionLine  = lazy.Regexp(`Heap [Rr]egion [Ss]ize: (\d+[KM])|-XX:G1HeapRegionSize=(\d+)|  region size (\d+K), `)
 )
 
@@ -40,6 +41,9 @@ func (r *Reader) addHeader(line unwrap.Line) {
 		r.addStall(line)
 	case strings.Contains(text, "Out Of Memory ("):
 		r.addOutOfMemory(line)
+	case strings.Contains(text, "request failed") || strings.Contains(text, "allocate Shared"): // G1 and Shenandoah
+		run := r.threadsRun()
+		run.Refused = max(run.Refused, parse.Size(captured(refusedLine(), text)))
 	// ZGC says "Using" only once it has its first heap, and may be killed before that.
 	case strings.Contains(text, "Using ") || strings.Contains(text, "Initializing The Z"):
 		if name := captured(collectorLine(), text); name != "" {

@@ -158,6 +158,7 @@ func (e Event) same(other Event) bool {
 // extend adds a part to a joined run, without the events that they share.
 func (r *Run) extend(part *Run, shared int) {
 	r.update(part.Header)
+	r.Refused = max(r.Refused, part.Refused)
 	r.Events = slices.Grow(r.Events, len(part.Events)-shared)
 	firstFile := uint16(len(r.paths))
 	if part.paths == nil {

@@ -31,6 +31,7 @@ var Triggers = append([]string{
 	"Initializing The Z", "Version: ", "Max Capacity", "Maximum heap", "MaxHeapSize=", " JRE (",
 	"egion Size: ", "egion size: ", "  region size ",
 	"[Eden: ", "CMS-concurrent-reset:", ") Concurrent Reset ", "Allocation Stall (", "Out Of Memory (",
+	"allocation request failed", "Failed to allocate Shared",
 }, openJ9Triggers...)
 
 // Wants reports whether a line may be an event. It is asked of every line of every log.

@@ -1,17 +1,26 @@
 package forecast
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
 	"whyoom/internal/diagnose/rules"
 )
 
+// refusedArray returns the size of a request that the GC log states, if it took a good part of the heap, or else 0.
+func (m *model) refusedArray() uint64 {
+	if gc := m.process.GC; gc != nil && gc.Run.Refused >= m.heapLimit()/8 {
+		return gc.Run.Refused
+	}
+	return 0
+}
+
 // withArray adds the one request that the heap refused.
 func (m *model) withArray(d demand) demand {
 	cause, _ := m.verdict.Cause.(rules.HugeAllocation)
 	d.kind = array
-	request := step{name: "large arrays", start: d.log.End, bytes: float64(cause.Size), isArray: true}
+	request := step{name: "large arrays", start: d.log.End, bytes: float64(cmp.Or(cause.Size, m.refusedArray())), isArray: true}
 	if more := float64(cause.InUse) - d.lasting(); more > 0 {
 		d = d.with(step{name: "objects beside the array", start: d.log.End, bytes: more})
 	}

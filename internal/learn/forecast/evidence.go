@@ -60,6 +60,11 @@ func (m *model) afterFailure() demand {
 	d := m.history()
 	shape := facts.ShapeOf(m.process.GC)
 	switch kind := m.verdict.Kind; {
+	case kind == diagnose.HugeAllocation && shape != gclog.Rising, shape == gclog.Flat && m.refusedArray() > 0:
+		return m.withArray(d)
+	// A collection that has grown for long fails in one large request too, and a larger heap does not end its growth.
+	case kind == diagnose.HugeAllocation && !m.isBrief(d.log.Last):
+		return m.cutOff(d, array, growingArray())
 	case kind == diagnose.HugeAllocation:
 		return m.withArray(d)
 	case kind == diagnose.HugeRequest, kind == diagnose.ConcurrentRequests, shape == gclog.Jump:
@@ -182,11 +187,9 @@ func (m *model) leaking(d demand) demand {
 	// At the present rate, the line through the end of the rise may begin later than the rise did, or higher.
 	d.steps = slices.DeleteFunc(d.steps, func(s step) bool { return s.start >= rise.Start })
 	risen := float64(rise.To) - d.lasting()
-	start := rise.End - risen/d.log.Rate
-	if start < rise.Start {
-		start = rise.Start
-		seconds := rise.End - rise.Start
-		faster := risen - d.log.Rate*seconds
+	start := max(rise.Start, rise.End-risen/d.log.Rate)
+	seconds := max(rise.End-rise.Start, 0.001)
+	if faster := risen - d.log.Rate*seconds; faster >= typicalObject {
 		d = d.with(step{name: "lasting objects (rise)", start: start, bytes: faster, rate: faster / seconds})
 	}
 	d = d.with(step{name: "leaked objects", start: start, rate: d.log.Rate})
