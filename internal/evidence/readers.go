@@ -187,6 +187,7 @@ func (r *readers) result(lines int) Text {
 	t := r.text
 	t.Lines = lines
 	t.Failures = r.log.Failures()
+	t.UnlistedFailures = r.log.Unlisted
 	t.LastFailed = r.log.LastFailed
 	t.Hints = r.log.Hints
 	t.Crash = r.crash.Crash()

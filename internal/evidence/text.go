@@ -36,6 +36,8 @@ type Text struct {
 
 	// Failures are in the order of time, even where the file is newest first.
 	Failures []applog.Failure
+	// UnlistedFailures counts those that Failures leaves out: repeats, and any past the 200th.
+	UnlistedFailures int
 	// LastFailed is the time of the last failure, repeats included.
 	LastFailed parse.Moment
 	Hints      applog.Hints
@@ -174,7 +176,8 @@ func (t Text) logFacts() any {
 		Lines    int       `json:"lines"`
 		Flags    string    `json:"memory_flags,omitempty"`
 		Failures []failure `json:"failures"`
-	}{Lines: t.Lines, Flags: FlagsIn(t).String(), Failures: failures}
+		Unlisted int       `json:"failures_not_listed,omitempty"`
+	}{Lines: t.Lines, Flags: FlagsIn(t).String(), Failures: failures, Unlisted: t.UnlistedFailures}
 }
 
 // FirstFailure returns the first of the gravest failures in the last episode that has one, or nil.

@@ -5,7 +5,7 @@ import { useKeys } from "./hooks";
 import { Problem } from "./parts/Await";
 import { Icon } from "./parts/Icon";
 import { Heading } from "./parts/Layout";
-import { go, href, type Route, useRoute } from "./router";
+import { backTo, go, href, type Route, useRoute } from "./router";
 import { toggleTheme } from "./theme";
 import { firstView, type View, views } from "./views";
 
@@ -72,7 +72,7 @@ function Menu({ shown, showKeys }: { shown: View | undefined; showKeys: () => vo
               (view, i) =>
                 view.menu &&
                 view.menu[0] === section && (
-                  <a key={view.id} href={href(view.id)} aria-current={view === shown && "page"}>
+                  <a key={view.id} href={backTo(view.id)} aria-current={view === shown && "page"}>
                     <Icon name={view.menu[1]} />
                     {view.name}
                     {i < 9 && <kbd>{i + 1}</kbd>}
@@ -117,13 +117,13 @@ function Body({ view, route }: { view: View | undefined; route: Route }) {
 }
 
 export function Shell() {
-  const route = useRoute();
-  const view = route.view ? views.find(({ id }) => id === route.view) : firstView;
+  const route = useRoute(firstView?.id ?? "");
+  const view = views.find(({ id }) => id === route.view);
   const help = useRef<HTMLDialogElement>(null);
   const showKeys = () => help.current?.showModal();
-  const turn = (by: number) => go(href(menu.at((menu.findIndex(({ id }) => id === view?.id) + by) % menu.length)?.id ?? ""));
+  const turn = (by: number) => go(backTo(menu.at((menu.findIndex(({ id }) => id === view?.id) + by) % menu.length)?.id ?? ""));
   useKeys({
-    ...Object.fromEntries(menu.slice(0, 9).map(({ id }, i) => [i + 1, () => go(href(id))])),
+    ...Object.fromEntries(menu.slice(0, 9).map(({ id }, i) => [i + 1, () => go(backTo(id))])),
     "[": () => turn(-1),
     "]": () => turn(1),
     "/": focusSearch,

@@ -1,6 +1,7 @@
 // All that says what is on show is in the URL's fragment, so every view can be bookmarked and gone back to.
 
 import { useLayoutEffect, useState } from "preact/hooks";
+import { lastFragmentOf, leave, scrollBack } from "./places";
 
 /** Empty, zero and undefined arguments are left out. */
 export type Arguments = Record<string, string | number | undefined>;
@@ -42,6 +43,11 @@ export function here(changes: Arguments): string {
   return href(view, { ...args, ...changes });
 }
 
+/** The link to a view as the reader left it. */
+export function backTo(view: string): string {
+  return view === current().view ? fragment : (lastFragmentOf(view) ?? href(view));
+}
+
 export function go(link: string): void {
   record();
   location.hash = link;
@@ -66,29 +72,38 @@ export function count(argument: string | undefined): number {
   return Math.max(0, Math.floor(Number(argument)) || 0);
 }
 
-const scrolled = new Map<string, number>();
+let isReturn = false;
+let shownPlace = "";
 
-export function useRoute(): Route {
-  const [route, setRoute] = useState(current);
+/** Takes the name of the view that an empty fragment stands for. */
+export function useRoute(firstView: string): Route {
+  const [route, setRoute] = useState(() => {
+    if (!current().view) fragment = href(firstView);
+    return current();
+  });
   useLayoutEffect(() => {
     history.scrollRestoration = "manual";
     changed = () => setRoute(current());
     addEventListener("click", record, { capture: true });
     // Unlike hashchange this comes at once, before anything can record the old fragment over the new.
     addEventListener("popstate", () => {
-      fragment = location.hash;
+      leave(current().view, fragment);
+      fragment = location.hash.length > 2 ? location.hash : href(firstView);
+      isReturn = history.state !== null;
       changed();
     });
-    addEventListener("scroll", () => scrolled.set(history.state, scrollY));
-  }, []);
-  // An entry of the history gets a name when it is first shown, and so one with a name is being returned to.
-  const place = `${route.view} ${route.args.at}`;
+    addEventListener("pagehide", () => leave(current().view, fragment));
+    // A reload takes its URL before the page is hidden.
+    addEventListener("beforeunload", record);
+  }, [firstView]);
   useLayoutEffect(() => {
-    if (place) scrollTo(0, 0);
-  }, [place]);
-  useLayoutEffect(() => {
-    if (history.state === null) history.replaceState(`${route.view} ${Math.random()}`, "");
-    else if (scrolled.has(history.state)) scrollTo(0, scrolled.get(history.state) ?? 0);
+    // A link within one view and object leaves the page where it is.
+    const place = `${route.view} ${route.args.at}`;
+    if (isReturn || place !== shownPlace) scrollBack(fragment);
+    isReturn = false;
+    shownPlace = place;
+    // An entry of the history is marked when it is first shown, and so one with a mark is being returned to.
+    if (history.state === null) history.replaceState("shown", "", fragment);
   }, [route]);
   return route;
 }

@@ -1,17 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
+import { readStored, store } from "./storage";
 
 const system = matchMedia("(prefers-color-scheme: dark)");
 const root = document.documentElement;
 const storageKey = "whyoom-theme";
-
-// A browser may refuse storage to a file or a sandboxed page. The choice then lasts as long as the page.
-function stored(use: (storage: Storage) => string | null): string | null {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
-}
 
 function apply(theme: string | null): void {
   root.dataset.theme = theme ?? (system.matches ? "dark" : "light");
@@ -19,14 +11,14 @@ function apply(theme: string | null): void {
 }
 
 export function startTheme(): void {
-  const follow = () => apply(stored((storage) => storage.getItem(storageKey)));
+  const follow = () => apply(readStored(() => localStorage, storageKey));
   system.addEventListener("change", follow);
   follow();
 }
 
 export function toggleTheme(): void {
   const theme = root.dataset.theme === "dark" ? "light" : "dark";
-  stored((storage) => storage.setItem(storageKey, theme) ?? null);
+  store(() => localStorage, storageKey, theme);
   apply(theme);
 }
 

@@ -59,6 +59,8 @@ type Reader struct {
 	// EarlierLines returns about as much, unwrapped. It is slower.
 	EarlierLines func() []string
 	LastFailed   parse.Moment
+	// Unlisted counts the failures that are not kept: repeats, and those past a limit.
+	Unlisted int
 
 	failures  []Failure
 	trace     *[]string // that frames are being added to
@@ -70,6 +72,8 @@ type Reader struct {
 	unproven *candidate
 	// followsTrace says that nothing but its trace has come since the last failure.
 	followsTrace bool
+	// wrapper is the last failure if it was not kept, and may still be repeated by its cause.
+	wrapper *Failure
 }
 
 const (
@@ -191,7 +195,8 @@ func (r *Reader) addFailure(c candidate) {
 	r.advanceClock(c)
 	c.Episode = r.episode
 	followsTrace := r.followsTrace
-	r.trace, r.followsTrace = nil, false
+	wrapper := r.wrapper
+	r.trace, r.followsTrace, r.wrapper = nil, false, nil
 	n := len(r.failures)
 	switch {
 	case n > 0 && c.isCause && followsTrace && c.isRepeatedBy(r.failures[n-1]):
@@ -200,7 +205,14 @@ func (r *Reader) addFailure(c candidate) {
 		r.failures = r.failures[:n-1]
 	case n >= maxFailures && r.failures[n-1].Episode < r.episode:
 		r.failures = r.failures[:maxFailures/2]
+		r.Unlisted += n - len(r.failures)
 	case n >= maxFailures || r.isRepeat(c.Failure):
+		if !c.isCause || wrapper == nil || !c.isRepeatedBy(*wrapper) {
+			r.Unlisted++
+		}
+		if !c.isCause {
+			r.wrapper = new(c.Failure)
+		}
 		return
 	}
 	r.failures = append(r.failures, c.Failure)

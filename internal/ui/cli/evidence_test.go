@@ -304,7 +304,7 @@ func TestATraceWithARecordForEachLine(t *testing.T) {
 
 func TestInspectListsEachKindInAFile(t *testing.T) {
 	text := []byte(mixedEvidence["rising"].text + threadDump(4) + heapError)
-	runWithInput(text, "inspect", "-").mustSay(t, 0, "standard input: threads", "pool-N-thread-N", "standard input: gc", "shape: rising", "standard input: log")
+	runWithInput(text, "inspect", "-").mustSay(t, 0, "standard input: threads", "pool-N-thread-N", "standard input: gc", "rising", "standard input: log")
 	runWithInput([]byte("Exception in thread \"\xd6\xf7\" "+heapError), "-", "--encoding", "gbk").mustSay(t, 0, `thread "主"`)
 	run("inspect", "-", "--encoding", "morse").mustSay(t, 2, "no such encoding")
 }

@@ -31,7 +31,8 @@ func endpoints() []endpoint {
 	return []endpoint{
 		own("areas", (*Explorer).areas, always).with(cached),
 		own("incident", infallible((*Explorer).incident), hasDiagnosis).with(cached),
-		own("evidence", infallible((*Explorer).textFacts), hasTexts).with(cached),
+		own("evidence", infallible((*Explorer).listFiles), hasTexts).with(cached),
+		own("file", (*Explorer).file, hasTexts),
 		own("gc", infallible((*Explorer).timeline), hasGCLog).with(cached),
 
 		aboutHeap(questions.Treemap).with(cached),

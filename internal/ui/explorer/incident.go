@@ -1,16 +1,18 @@
 package explorer
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
 	"whyoom/internal/diagnose"
-	"whyoom/internal/evidence"
 	"whyoom/internal/heap/holder"
 	"whyoom/internal/heap/refpath"
 	"whyoom/internal/incident/facts"
 	"whyoom/internal/jvm/area"
+	"whyoom/internal/jvm/sizing"
 	"whyoom/internal/ui/report"
+	"whyoom/internal/ui/verdict"
 )
 
 // A verdictView is the first page. Its words are those of the text report.
@@ -20,22 +22,37 @@ type verdictView struct {
 	Kind       diagnose.Kind   `json:"kind"`
 	Confidence string          `json:"confidence"`
 	Summary    string          `json:"summary"`
-	Culprit    string          `json:"culprit"`
-	Evidence   report.Facts    `json:"evidence"`
-	Fix        string          `json:"fix"`
-	// Advice follows the fix: other causes, what is missing, and the next command.
+	// Culprit is short. The Claims have the details.
+	Culprit string  `json:"culprit"`
+	Claims  []claim `json:"claims"`
+	Fix     string  `json:"fix"`
+	// Alternatives are the other causes that fit, the likeliest first.
+	Alternatives []alternative `json:"alternatives"`
+	// Advice follows the fix: files that were skipped, what is missing, and the next command.
 	Advice report.Facts `json:"advice"`
 	Files  []string     `json:"files"`
+	// JDK decides which areas there are. It is the newest where the evidence does not tell.
+	JDK int `json:"jdk"`
 	// BlamesHolder says that the culprit is the first of the Dump's holders.
 	BlamesHolder bool       `json:"blames_holder"`
 	Dump         *dumpFacts `json:"dump,omitempty"`
+}
+
+type alternative struct {
+	Summary    string `json:"summary"`
+	Confidence string `json:"confidence"`
+	Culprit    string `json:"culprit"`
+	// Check is what would tell it from the verdict.
+	Check string `json:"check"`
+	Fix   string `json:"fix"`
+	// Close says that it is nearly as likely as the verdict.
+	Close bool `json:"close"`
 }
 
 type dumpFacts struct {
 	File         string          `json:"file"`
 	OtherProcess bool            `json:"other_process"`
 	Version      string          `json:"version,omitempty"`
-	JDK          int             `json:"jdk"`
 	Objects      int             `json:"objects"`
 	Live         uint64          `json:"live"`
 	Limit        uint64          `json:"limit,omitempty"`
@@ -54,10 +71,12 @@ func (e *Explorer) incident() verdictView {
 		Kind:         v.Kind,
 		Confidence:   v.Confidence,
 		Summary:      v.Summary,
-		Culprit:      v.Culprit,
-		Evidence:     report.DiagnosisEvidence(*e.Diagnosis),
+		Culprit:      v.ShortCulprit,
+		Claims:       each(v.Evidence, e.claimOf),
 		Fix:          v.Fix,
-		Advice:       report.DiagnosisAdvice(*e.Diagnosis),
+		Advice:       slices.Concat(report.SkippedFiles(*e.Diagnosis), report.NextSteps(*e.Diagnosis)),
+		Alternatives: each(e.Diagnosis.Alternatives, alternativeOf),
+		JDK:          e.jdkOfAreas(),
 		BlamesHolder: v.Holder != nil,
 	}
 	for _, input := range e.Diagnosis.Inputs {
@@ -72,13 +91,28 @@ func (e *Explorer) incident() verdictView {
 	return view
 }
 
+func alternativeOf(v verdict.Verdict) alternative {
+	return alternative{
+		Summary:    v.Summary,
+		Confidence: v.Confidence,
+		Culprit:    v.ShortCulprit,
+		Check:      v.Check,
+		Fix:        v.Fix,
+		Close:      v.Brief != "",
+	}
+}
+
+func (e *Explorer) jdkOfAreas() int {
+	lastWithArea := area.Get(e.Diagnosis.Verdict.Area).JDKs.To
+	return cmp.Or(e.Judgement.Process.JDK, lastWithArea, sizing.NewestJDK)
+}
+
 // describeDump puts the holder that is blamed, which may be nil, first.
 func describeDump(p *facts.Process, blamed *facts.Holder) *dumpFacts {
 	d := p.Dump
 	view := &dumpFacts{
 		File:    filepath.Base(d.Path),
 		Version: d.Version,
-		JDK:     d.JDK,
 		Objects: d.Objects,
 		Live:    d.Live,
 		Pin:     d.Generated.Pin,
@@ -99,31 +133,4 @@ func describeDump(p *facts.Process, blamed *facts.Holder) *dumpFacts {
 		}
 	}
 	return view
-}
-
-type textPages struct {
-	Pages     []report.Page `json:"pages"`
-	Shortened bool          `json:"shortened"`
-}
-
-// textFacts is what inspect shows of each text, those with evidence first.
-func (e *Explorer) textFacts() textPages {
-	const mostTexts = 200
-	texts := slices.Clone(e.Judgement.Incident.Texts)
-	slices.SortStableFunc(texts, func(a, b evidence.Text) int { return rank(a) - rank(b) })
-	var pages []report.Page
-	for _, text := range texts[:min(len(texts), mostTexts)] {
-		for _, part := range text.Parts() {
-			part.Path = filepath.Base(part.Path)
-			pages = append(pages, report.Inspection([]evidence.Part{part}).Page())
-		}
-	}
-	return textPages{Pages: pages, Shortened: len(texts) > mostTexts}
-}
-
-func rank(text evidence.Text) int {
-	if text.Telling() {
-		return 0
-	}
-	return 1
 }

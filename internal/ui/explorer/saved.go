@@ -24,7 +24,7 @@ var overviews = []overview{
 	{key: "top", share: detailShare},
 	{key: "incident", share: 200_000},
 	{key: "areas", share: 60_000},
-	{key: "evidence", share: 80_000},
+	{key: "evidence", share: 30_000},
 	{key: "gc", share: 160_000},
 	{key: "histogram?by=package", share: 40_000, lane: sizesLane},
 	{key: "histogram?by=loader", share: 20_000, lane: sizesLane},
@@ -60,6 +60,8 @@ func (e *Explorer) Saved() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	citedFiles, otherFiles := e.savedFiles()
+	answers = append(answers, citedFiles...)
 	var details []savedAnswer
 	if e.Heap != nil {
 		if details, err = e.savedDetails(); err != nil {
@@ -72,7 +74,7 @@ func (e *Explorer) Saved() ([]byte, error) {
 		return nil, err
 	}
 	room := MaxSaved - len(empty)
-	for i, answer := range slices.Concat(answers, details) {
+	for i, answer := range slices.Concat(answers, details, otherFiles) {
 		size := len(answer.key) + len(answer.encoded) + len(`"":,`)
 		isFull := i >= len(answers) && room < detailShare/10
 		if answer.encoded != nil && start.Answers[answer.key] == nil && size <= room && !isFull {

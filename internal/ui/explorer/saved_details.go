@@ -44,6 +44,13 @@ func (e *Explorer) topics() (topics []topic, err error) {
 			topics = append(topics, objectTopic(step.Subject))
 		}
 	}
+	for _, piece := range e.Diagnosis.Verdict.Evidence {
+		for _, subject := range []*refpath.Subject{piece.Proof.Object, piece.Proof.Thread} {
+			if subject != nil && e.isAboutHeap(piece) {
+				topics = append(topics, objectTopic(*subject))
+			}
+		}
+	}
 	histogram, err := e.savedValue("histogram?by=class")
 	if err != nil {
 		return nil, err

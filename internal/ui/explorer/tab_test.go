@@ -19,6 +19,8 @@ import (
 type tab struct {
 	t   *testing.T
 	ctx context.Context
+	// evaluate returns the value of an expression, which is a string.
+	evaluate func(script string) (string, error)
 }
 
 const patience = 2 * time.Minute
@@ -49,7 +51,11 @@ func openTab(t *testing.T, url string) tab {
 		stopBrowser()
 		<-heard
 	})
-	p := tab{t, ctx}
+	p := tab{t: t, ctx: ctx, evaluate: func(script string) (string, error) {
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		return chromedp.Run(ctx, chromedp.Evaluate[string](script))
+	}}
 	p.do(chromedp.Navigate(url))
 	p.see("main", "")
 	return p
@@ -63,6 +69,12 @@ func openSaved(t *testing.T, evidence Evidence) tab {
 
 func openReport(t *testing.T, e *Explorer) tab {
 	t.Helper()
+	return openTab(t, saveReport(t, e))
+}
+
+// saveReport returns the URL of its file.
+func saveReport(t *testing.T, e *Explorer) string {
+	t.Helper()
 	page, err := e.Saved()
 	path := filepath.Join(t.TempDir(), "report.html")
 	if err == nil {
@@ -71,7 +83,7 @@ func openReport(t *testing.T, e *Explorer) tab {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return openTab(t, "file:///"+strings.TrimPrefix(filepath.ToSlash(path), "/"))
+	return "file:///" + strings.TrimPrefix(filepath.ToSlash(path), "/")
 }
 
 func (p tab) do(action chromedp.Action[chromedp.Void]) {
@@ -89,9 +101,7 @@ func (p tab) text(script string, arguments ...any) string {
 	for i, argument := range arguments {
 		arguments[i], _ = json.Marshal(argument)
 	}
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
-	defer cancel()
-	value, err := chromedp.Run(ctx, chromedp.Evaluate[string]("String("+fmt.Sprintf(script, arguments...)+")"))
+	value, err := p.evaluate("String(" + fmt.Sprintf(script, arguments...) + ")")
 	if err != nil {
 		p.t.Fatalf("%s: %v", script, err)
 	}
@@ -146,5 +156,5 @@ func (p tab) visit(view, arguments string) {
 }
 
 func (p tab) menu() []string {
-	return strings.Fields(p.text(`[...document.querySelectorAll(".menu nav a")].map((a) => a.hash.slice(2)).join(" ")`))
+	return strings.Fields(p.text(`[...document.querySelectorAll(".menu nav a")].map((a) => a.hash.slice(2).split("?")[0]).join(" ")`))
 }

@@ -22,16 +22,14 @@ func diagnosisPage(d verdict.Diagnosis) Page {
 	if v.Status.IsTrouble() {
 		page.Title += " (confidence: " + v.Confidence + ")"
 	}
-	if evidence := DiagnosisEvidence(d); len(evidence) > 0 {
+	if evidence := append(diagnosisEvidence(d), SkippedFiles(d)...); len(evidence) > 0 {
 		page.Blocks = append(page.Blocks, evidence)
 	}
-	page.Blocks = append(page.Blocks, append(Facts{fact("Fix", v.Fix)}, DiagnosisAdvice(d)...))
+	page.Blocks = append(page.Blocks, slices.Concat(Facts{fact("Fix", v.Fix)}, closeAlternatives(d), NextSteps(d)))
 	return page
 }
 
-// DiagnosisEvidence is what comes before the fix.
-func DiagnosisEvidence(d verdict.Diagnosis) (evidence Facts) {
-	const skippedShown = 5
+func diagnosisEvidence(d verdict.Diagnosis) (evidence Facts) {
 	shown := map[string]bool{}
 	for _, e := range d.Verdict.Evidence {
 		f := fact(e.Label, slices.Concat(e.Lines, sourceLines(e.Code, shown))...)
@@ -42,6 +40,12 @@ func DiagnosisEvidence(d verdict.Diagnosis) (evidence Facts) {
 		}
 		evidence = append(evidence, f)
 	}
+	return evidence
+}
+
+// SkippedFiles says which files could not be read.
+func SkippedFiles(d verdict.Diagnosis) (evidence Facts) {
+	const skippedShown = 5
 	unreadable := d.Unreadable()
 	for _, input := range unreadable[:min(len(unreadable), skippedShown)] {
 		evidence = append(evidence, fact("Skipped", input.Error))
@@ -65,14 +69,18 @@ func sourceLines(places []verdict.Code, shown map[string]bool) (lines []string) 
 	return lines
 }
 
-// DiagnosisAdvice is what comes after the fix.
-func DiagnosisAdvice(d verdict.Diagnosis) (advice Facts) {
+func closeAlternatives(d verdict.Diagnosis) (advice Facts) {
 	const alternativesShown = 2
 	for _, a := range d.Alternatives[:min(len(d.Alternatives), alternativesShown)] {
 		if a.Brief != "" {
 			advice = append(advice, fact("Or", strings.TrimSpace(capitalised(a.Brief)+". "+a.Check)))
 		}
 	}
+	return advice
+}
+
+// NextSteps says what is missing, and how to dig further.
+func NextSteps(d verdict.Diagnosis) (advice Facts) {
 	for _, m := range d.Missing {
 		advice = append(advice, fact("Missing", capitalised(m.What)+". "+m.How))
 	}

@@ -1,13 +1,11 @@
 package report
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"strconv"
-	"strings"
+	"slices"
 
-	"whyoom/internal/base/humanize"
 	"whyoom/internal/evidence"
 )
 
@@ -28,82 +26,74 @@ func Inspection(parts []evidence.Part) Report {
 			} else {
 				page.add(Heading(title))
 			}
-			page.add(listFacts(part.Facts))
+			page.add(FactBlocks(part.Facts)...)
 		}
 		return page
 	}}
 }
 
-// listFacts goes through the JSON, so that both forms have the same facts in the same order.
-func listFacts(facts any) (list Facts) {
+var kindNames = map[string]string{
+	"jfr": "Flight recording", "hs_err": "Crash report", "javacore": "Javacore", "threads": "Thread dump",
+	"gc": "GC log", "nmt": "Native memory report", "histo": "Class histogram", "jstat": "Samples of jstat",
+	"kernel": "Kernel log", "container": "Container status", "cgroup": "Cgroup figures", "proc": "Process figures",
+	"oomd": "Log of oomd", "jemalloc": "Profile of jemalloc", "exit-status": "Exit status", "capture": "Capture",
+	"log": "Log",
+}
+
+// KindName names a kind of evidence for people.
+func KindName(kind string) string { return cmp.Or(kindNames[kind], kind) }
+
+// FactBlocks shows a Part's facts. It goes through the JSON, so that both forms have the same facts.
+func FactBlocks(facts any) []Block {
 	encoded, _ := json.Marshal(facts) // plain structs, with no NaN
-	for _, m := range members(encoded) {
-		f := Fact{Label: m.label(), Lines: []string{m.text()}}
-		if m.nested() {
-			f.Lines = nil
-			for _, inner := range members(m.value) {
-				inner.sized = inner.sized || m.sized
-				f.Lines = append(f.Lines, inner.String())
+	return blocksOf(member{value: encoded})
+}
+
+// blocksOf has an object's plain facts, and then a section for each member that has parts.
+func blocksOf(object member) []Block {
+	var plain Facts
+	var sections []Block
+	for _, m := range object.members() {
+		switch inner := m.members(); {
+		case !m.isNested():
+			plain = append(plain, fact(m.label(), m.text()))
+		case len(inner) == 0:
+		case m.isList() && !inner[0].isNested():
+			plain = append(plain, fact(m.label(), each(inner, member.text)...))
+		case m.isList() && !slices.ContainsFunc(inner, member.hasList):
+			sections = append(sections, Heading(m.title()), tableOf(inner))
+		case m.isList():
+			for i, item := range inner {
+				sections = append(sections, Heading(fmt.Sprintf("%s, %d of %d", m.title(), i+1, len(inner))))
+				sections = append(sections, blocksOf(item)...)
+			}
+		default:
+			sections = append(append(sections, Heading(m.title())), blocksOf(m)...)
+		}
+	}
+	if len(plain) == 0 {
+		return sections
+	}
+	return append([]Block{plain}, sections...)
+}
+
+// tableOf has a column for each key that any of the objects has.
+func tableOf(objects []member) (table Table) {
+	rows := make([]map[string]string, len(objects))
+	for i, object := range objects {
+		rows[i] = map[string]string{}
+		for _, m := range object.members() {
+			if !slices.Contains(table.Columns, m.label()) {
+				table.Columns = append(table.Columns, m.label())
+			}
+			rows[i][m.label()] = m.text()
+			if m.isText() {
+				table.Names = max(table.Names, slices.Index(table.Columns, m.label())+1)
 			}
 		}
-		if len(f.Lines) > 0 {
-			list = append(list, f)
-		}
 	}
-	return list
-}
-
-// A member is a JSON object's key and value, or an array's element, which has no key.
-type member struct {
-	key   string
-	value json.RawMessage
-	sized bool
-}
-
-func members(encoded []byte) (all []member) {
-	decoder := json.NewDecoder(bytes.NewReader(encoded))
-	opening, _ := decoder.Token()
-	for decoder.More() {
-		var m member
-		if opening == json.Delim('{') {
-			key, _ := decoder.Token()
-			m.key = fmt.Sprint(key)
-		}
-		if decoder.Decode(&m.value) != nil {
-			break
-		}
-		m.sized = strings.HasSuffix(m.key, "bytes") || strings.Contains(m.key, "bytes_per")
-		all = append(all, m)
+	for _, row := range rows {
+		table.add(each(table.Columns, func(column string) string { return row[column] })...)
 	}
-	return all
-}
-
-func (m member) nested() bool { return m.value[0] == '{' || m.value[0] == '[' }
-
-func (m member) label() string {
-	return strings.ReplaceAll(strings.Replace(m.key, "_bytes", "", 1), "_", " ")
-}
-
-func (m member) String() string {
-	if m.key == "" {
-		return m.text()
-	}
-	return m.label() + ": " + m.text()
-}
-
-func (m member) text() (text string) {
-	if m.nested() {
-		var inner []string
-		for _, each := range members(m.value) {
-			inner = append(inner, each.String())
-		}
-		return strings.Join(inner, ", ")
-	}
-	if size, err := strconv.ParseUint(string(m.value), 10, 64); err == nil && m.sized {
-		return humanize.Bytes(size)
-	}
-	if json.Unmarshal(m.value, &text) != nil {
-		return string(m.value)
-	}
-	return text
+	return table
 }

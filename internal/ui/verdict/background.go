@@ -66,7 +66,7 @@ func errorEvidence(p *facts.Process, v Verdict) (evidence []Evidence) {
 		if p.Error != nil {
 			label, line = "Thread", describeThread(p.Dump.OOM)
 		}
-		evidence = append(evidence, note(label, inFile(p.Dump.Path), line))
+		evidence = append(evidence, note(label, inFile(p.Dump.Path), line).inThread(p.Dump.OOM.Thread))
 	}
 	if len(evidence) > 0 && v.Area == area.Heap && v.Holder != nil && p.IsBystander(v.Holder) {
 		last := &evidence[len(evidence)-1]
@@ -115,7 +115,7 @@ func dumpEvidence(p *facts.Process, f diagnose.Finding) []Evidence {
 		count := fmt.Sprintf("%s of stopped applications, with %s; one is kept by:",
 			humanize.Plural(old.Loaders, "class loader"), humanize.Plural(old.Classes, "class"))
 		evidence = append(evidence, note("Stopped", inFile(d.Path),
-			append([]string{count}, old.Pin.Short(stepsShown)...)...))
+			append([]string{count}, old.Pin.Short(stepsShown)...)...).atEndOf(old.Pin))
 	}
 	if d.Condition.Truncated {
 		evidence = append(evidence, note("Damage", inFile(d.Path), d.Condition.Lines()...))
@@ -140,7 +140,7 @@ func growthEvidence(g *facts.Growth) []Evidence {
 		}
 		lines = append(lines, line)
 	}
-	return []Evidence{note("Growth", inFile(g.After.Path), lines...)}
+	return []Evidence{note("Growth", inFile(g.After.Path), lines...).about(GrowthBetweenDumps)}
 }
 
 func jstatEvidence(p *facts.Process) []Evidence {

@@ -92,7 +92,7 @@ func consumerEvidence(d *facts.Dump, b *facts.Backlog) []Evidence {
 		return nil
 	}
 	top := c.Groups[0]
-	e := note("Blocked", source)
+	e := note("Blocked", source).inThread(&top.Example)
 	if top.State == facts.Running || top.State == facts.Idle {
 		e.Label = "Workers"
 	}

@@ -23,11 +23,12 @@ func leakedLoaders(p *facts.Process, id area.ID, cause rules.LeakedLoaders) acco
 		loaders = humanize.Plural(cause.Loaders, "stopped class loader") + ", with classes such as " + cause.Example
 	}
 	a.culprit = loaders + ", kept by " + cause.Pin.Brief(stepsShown)
+	a.short = loaders + ": " + humanize.Plural(cause.Classes, "class") + ", and " + humanize.Bytes(cause.Retained) + " of the heap"
 	size := fmt.Sprintf("they have %s, and keep %s of the heap",
 		humanize.Plural(cause.Classes, "class"), humanize.Bytes(cause.Retained))
 	a.evidence = []Evidence{
-		note("Loaders", inFile(p.Dump.Path), loaders, size),
-		note("Kept by", inFile(p.Dump.Path), cause.Pin.Short(stepsShown)...),
+		note("Loaders", inFile(p.Dump.Path), loaders, size).about(ClassLoaders),
+		note("Kept by", inFile(p.Dump.Path), cause.Pin.Short(stepsShown)...).atEndOf(cause.Pin),
 	}
 	a.evidence = append(a.evidence, makerEvidence(p.Code, p.Code.LoaderMakers)...)
 	a.fix = sentences(pinFix(cause.OldLoaders, p.Code.StarterMakers), onlyDelays(id))
@@ -63,12 +64,12 @@ func classFlood(p *facts.Process, cause rules.ClassFlood) account {
 		cause:    "a leak of classes",
 		culprit:  classes,
 		fix:      sentences(fix, onlyDelays(p.Exhausted)),
-		evidence: []Evidence{note("Classes", inFile(p.Dump.Path), classes)},
+		evidence: []Evidence{note("Classes", inFile(p.Dump.Path), classes).about(ClassLoaders)},
 		next:     heapCommand(p.Dump, "paths", cause.Example.String()),
 	}
 	if cause.Pin != nil {
 		a.culprit += ", kept by " + cause.Pin.Brief(stepsShown)
-		a.evidence = append(a.evidence, note("Kept by", inFile(p.Dump.Path), cause.Pin.Short(stepsShown)...))
+		a.evidence = append(a.evidence, note("Kept by", inFile(p.Dump.Path), cause.Pin.Short(stepsShown)...).atEndOf(cause.Pin))
 	}
 	a.evidence = append(a.evidence, makerEvidence(p.Code, p.Code.Generating)...)
 	if cause.Keeper != nil {
@@ -103,7 +104,7 @@ func notUnloaded(p *facts.Process, cause rules.NotUnloaded) account {
 	}
 	if p.HasOOMDump() {
 		a.evidence = classFlood(p, rules.ClassFlood{GeneratedClasses: p.Dump.Generated}).evidence
-		a.evidence = append(a.evidence, note("Kept by", inFile(p.Dump.Path), "nothing: their loaders are garbage"))
+		a.evidence = append(a.evidence, note("Kept by", inFile(p.Dump.Path), "nothing: their loaders are garbage").about(ClassLoaders))
 	}
 	if cause.Flag != "" {
 		a.cause, a.culprit = "class unloading is switched off", cause.Flag
@@ -137,7 +138,7 @@ func tooManyClasses(p *facts.Process, cause rules.TooManyClasses) account {
 		return a
 	}
 	a.culprit = humanize.Plural(cause.Classes, "class") + ", few of them loaded more than once"
-	a.evidence = []Evidence{note("Classes", inFile(p.Dump.Path), a.culprit)}
+	a.evidence = []Evidence{note("Classes", inFile(p.Dump.Path), a.culprit).about(ClassLoaders)}
 	a.next = heapCommand(p.Dump, "loaders")
 	return a
 }

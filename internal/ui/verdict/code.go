@@ -64,7 +64,7 @@ func callerEvidence(d *facts.Dump, c facts.Contact) []Evidence {
 		return nil
 	}
 	line := frameName(c.Caller) + ", which was calling " + methodName(facts.PlaceOfFrame(c.Callee)) + " at the failure"
-	return []Evidence{note("Used by", inFile(d.Path), line).withFrames(c.Caller)}
+	return []Evidence{note("Used by", inFile(d.Path), line).withFrames(c.Caller).inThread(d.OOM.Thread)}
 }
 
 // unknownLibraryFix is "" unless a line leads to a holder that is not the program's own.

@@ -254,10 +254,9 @@ func budgetEvidence(p *facts.Process, b *rules.Budget) []Evidence {
 	if b.Headroom < 0 {
 		rest = "that is " + humanize.Bytes(uint64(-b.Headroom)) + " over the limit"
 	}
-	return []Evidence{
-		limitEvidence(p, limit, source),
-		note("Budget", totalSource, heap, total+humanize.Bytes(b.Total)+": "+b.Budget.String(), rest),
-	}
+	budget := note("Budget", totalSource, heap, total+humanize.Bytes(b.Total)+": "+b.Budget.String(), rest)
+	budget.Proof.Account = budgetAccount(b, limit)
+	return []Evidence{limitEvidence(p, limit, source), budget}
 }
 
 func limitEvidence(p *facts.Process, limit uint64, source facts.Source) Evidence {

@@ -15,6 +15,8 @@ type account struct {
 	// state is how the JVM stands, and cause why: "Java heap exhausted" and "a leak". The cause may be empty.
 	state, cause string
 	culprit, fix string
+	// short stands for a culprit that has a whole path, and no holder.
+	short string
 	// check is what would tell this cause from others.
 	check    string
 	evidence []Evidence

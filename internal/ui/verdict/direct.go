@@ -77,6 +77,8 @@ func keptBuffers(p *facts.Process, id area.ID, cause rules.KeptBuffers) account 
 	a := account{
 		cause:   "buffers are kept",
 		culprit: cause.Owner.Path.Brief(stepsShown),
+		short: placeOfHolder(cause.Owner.Path) + "about " + percent(cause.Owner.Share) + " of the " +
+			humanize.Bytes(p.Dump.Direct.Capacity) + " in direct buffers",
 		fix: "Release these buffers when they are no longer needed, or limit their number. " +
 			"Raise the limit only if all are needed at once.",
 		check: checkGrowth,
@@ -147,7 +149,7 @@ func directEvidence(d *facts.Dump, f diagnose.Finding) []Evidence {
 		lines = append(lines, unboundNote())
 	}
 	if f.Area == area.Heap && direct.Total() < d.Live/2 {
-		return []Evidence{note("Direct", inFile(d.Path), lines...)}
+		return []Evidence{note("Direct", inFile(d.Path), lines...).atEndOf(direct.Owner.Path)}
 	}
 	if direct.Pool.Chunks > 0 {
 		lines = append(lines, describePool(direct.Pool))
@@ -158,7 +160,7 @@ func directEvidence(d *facts.Dump, f diagnose.Finding) []Evidence {
 		lines = append(lines, "About "+percent(direct.Owner.Share)+" of that is held like this:")
 		lines = append(lines, direct.Owner.Path.Short(stepsShown)...)
 	}
-	return []Evidence{note("Direct", inFile(d.Path), lines...)}
+	return []Evidence{note("Direct", inFile(d.Path), lines...).atEndOf(direct.Owner.Path)}
 }
 
 // leakDetectorsFrame returns where Netty's log says that an unreleased buffer was made, or "".

@@ -54,13 +54,16 @@ func memoryEvidence(p *facts.Process, m facts.Measured, o *facts.Occupancy) (evi
 	if o.Limit > 0 {
 		total += " of the limit of " + humanize.Bytes(o.Limit)
 	}
-	lines := []string{total + whenMeasured(p, m) + ":", listParts(heldParts(m, o.Suspects))}
+	parts := heldParts(m, o.Suspects)
+	lines := []string{total + whenMeasured(p, m) + ":", listParts(parts)}
 	if m.Container != nil {
 		if cached := m.Container.Parts.Of(footprint.PageCache); cached > m.Held()/20 {
 			lines = append(lines, "another "+humanize.Bytes(cached)+" is page cache, which is no danger")
 		}
 	}
-	return append(evidence, note("Memory", m.Source, append(lines, caveats(m)...)...))
+	memory := note("Memory", m.Source, append(lines, caveats(m)...)...)
+	memory.Proof.Account = measuredAccount(parts, o, whenMeasured(p, m))
+	return append(evidence, memory)
 }
 
 // whenMeasured is "" for a JVM that has not ended.

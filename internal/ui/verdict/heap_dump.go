@@ -90,6 +90,7 @@ func grower(p *facts.Process, cause rules.Grower) account {
 	a := account{
 		cause:   "a leak, in a holder that is not the largest",
 		culprit: cause.Name(),
+		short:   cause.Name() + ": it grew by " + humanize.Bytes(uint64(cause.Growth)),
 		fix: sentences("Limit the size of the holder that grew, or remove entries that are no longer needed.",
 			onlyDelays(area.Heap)),
 		check: "A third dump shows whether it keeps growing.",
@@ -97,6 +98,7 @@ func grower(p *facts.Process, cause rules.Grower) account {
 	}
 	a.evidence = usageEvidence(p.Code, p.Code.Growers[cause.Name()], diagnose.Leak)
 	a = a.withCulprit(inFile(p.Dump.Path))
+	a.evidence[0] = a.evidence[0].about(GrowthBetweenDumps)
 	a.evidence = append(a.evidence, largestHolders(p.Dump)[:min(1, len(p.Dump.Holders))]...)
 	return a
 }

@@ -72,14 +72,14 @@ func aboutHolder(p *facts.Process, h *facts.Holder) account {
 }
 
 func holderEvidence(d *facts.Dump, h *facts.Holder, label string) []Evidence {
-	path := note(label, inFile(d.Path), briefLines(d, h, holderStepsShown)...)
+	path := note(label, inFile(d.Path), briefLines(d, h, holderStepsShown)...).atEndOf(h.Path)
 	if !h.IsLocal() {
-		return append([]Evidence{path}, workEvidence(d, h.Work)...)
+		return append([]Evidence{path}, workEvidence(d, h.Work, nil)...)
 	}
 	if local := h.Path[1]; local.IsOwn() {
 		path = path.withFrames(cmp.Or(local.Caller, local.Frame))
 	}
-	return append([]Evidence{path}, workEvidence(d, h.Work)...)
+	return append([]Evidence{path}, workEvidence(d, h.Work, &h.Path[0].Subject)...)
 }
 
 // otherHolders lists the large holders beside the one that is blamed, which may be nil.
@@ -98,7 +98,7 @@ func otherHolders(p *facts.Process, blamed *facts.Holder) (evidence []Evidence) 
 		if slices.Contains(p.Heap.Steady, h) {
 			lines = append(lines, "It is not blamed, because it had stopped growing.")
 		}
-		evidence = append(evidence, note("Also", inFile(p.Dump.Path), lines...))
+		evidence = append(evidence, note("Also", inFile(p.Dump.Path), lines...).atEndOf(h.Path))
 	}
 	if sameTask > 0 {
 		evidence = append(evidence, note("Also", inFile(p.Dump.Path), humanize.Bytes(sameTask)+" more in the same task"))
@@ -126,7 +126,7 @@ func largestHolders(d *facts.Dump) (evidence []Evidence) {
 		if i == 0 {
 			evidence = holderEvidence(d, h, "Largest")
 		} else if isWorthMention(d, h) || d.LargestShare() < facts.DominantShare && d.Live > facts.IdleHeap {
-			evidence = append(evidence, note("Also", inFile(d.Path), briefLines(d, h, otherStepsShown)...))
+			evidence = append(evidence, note("Also", inFile(d.Path), briefLines(d, h, otherStepsShown)...).atEndOf(h.Path))
 		}
 	}
 	return evidence

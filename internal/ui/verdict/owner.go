@@ -44,7 +44,7 @@ func simpleName(class string) string { return class[strings.LastIndexAny(class, 
 
 // OwnerEvidence names an owner that a dump shows, with its size and the path to it.
 func OwnerEvidence(d *facts.Dump, o facts.NativeOwner) Evidence {
-	owner := note("Owner", inFile(d.Path), OwnerName(o))
+	owner := note("Owner", inFile(d.Path), OwnerName(o)).atEndOf(o.Owner.Path)
 	owner.NamesFile = true
 	// Every verdict on a dump has the details of its live direct buffers.
 	if o.Sort != facts.DirectMemory || o.AwaitsCollection() {

@@ -50,6 +50,8 @@ type Verdict struct {
 
 	// Brief is an alternative in one line. It is set for those that are close enough to be shown.
 	Brief string `json:"-"`
+	// ShortCulprit is the Culprit in a few words, with its size where that is known.
+	ShortCulprit string `json:"-"`
 	// Holder is the one that is blamed, or nil.
 	Holder *facts.Holder `json:"-"`
 }
@@ -63,7 +65,8 @@ type Evidence struct {
 	// Code has the places in the program that the lines name, the most telling first.
 	Code []Code `json:"code,omitempty"`
 	// NamesFile says that the reader needs the file's name even without a line, where there are several files.
-	NamesFile bool `json:"-"`
+	NamesFile bool  `json:"-"`
+	Proof     Proof `json:"-"`
 }
 
 // Code is a line of the program's source.
@@ -153,19 +156,20 @@ func isSameKnownHolder(a, b *facts.Holder) bool {
 func verdictOf(p *facts.Process, f diagnose.Finding) Verdict {
 	a := describe(p, f)
 	return Verdict{
-		Status:      f.Status,
-		Area:        f.Area,
-		Kind:        f.Kind,
-		Confidence:  f.Confidence.String(),
-		Rule:        f.Rule,
-		Fingerprint: f.Fingerprint(),
-		Summary:     a.summary(),
-		Culprit:     a.culprit,
-		Fix:         a.fix,
-		SecondsLeft: secondsLeft(p, f),
-		Evidence:    append([]Evidence{}, a.evidence...),
-		Next:        a.next,
-		Holder:      a.holder,
+		Status:       f.Status,
+		Area:         f.Area,
+		Kind:         f.Kind,
+		Confidence:   f.Confidence.String(),
+		Rule:         f.Rule,
+		Fingerprint:  f.Fingerprint(),
+		Summary:      a.summary(),
+		Culprit:      a.culprit,
+		ShortCulprit: a.shortCulprit(p),
+		Fix:          a.fix,
+		SecondsLeft:  secondsLeft(p, f),
+		Evidence:     append([]Evidence{}, a.evidence...),
+		Next:         a.next,
+		Holder:       a.holder,
 	}
 }
 

@@ -7,13 +7,18 @@ import (
 	"whyoom/internal/base/humanize"
 	"whyoom/internal/diagnose"
 	"whyoom/internal/heap"
+	"whyoom/internal/heap/refpath"
 	"whyoom/internal/incident/facts"
 )
 
 // workEvidence says which piece of work a thread was doing: a tool's task, and the application's calls.
-func workEvidence(d *facts.Dump, work facts.Work) (evidence []Evidence) {
+// With no thread, it is the one that failed.
+func workEvidence(d *facts.Dump, work facts.Work, thread *refpath.Subject) (evidence []Evidence) {
+	if thread == nil && d.OOM != nil {
+		thread = d.OOM.Thread
+	}
 	if work.Unit != nil {
-		evidence = append(evidence, note("Task", inFile(d.Path), unitName(work.Unit)))
+		evidence = append(evidence, note("Task", inFile(d.Path), unitName(work.Unit)).inThread(thread))
 	}
 	calls := withoutOwnLambdas(work.Calls)
 	if len(calls) < 2 {
@@ -29,7 +34,7 @@ func workEvidence(d *facts.Dump, work facts.Work) (evidence []Evidence) {
 		calls = slices.Delete(calls, outer, outer+left)
 	}
 	slices.Reverse(calls)
-	return append(evidence, note("Calls", inFile(d.Path), strings.Join(names, " > ")).withFrames(calls...))
+	return append(evidence, note("Calls", inFile(d.Path), strings.Join(names, " > ")).withFrames(calls...).inThread(thread))
 }
 
 // withoutOwnLambdas leaves out a method that only leads into its own lambda, which has the more exact line.
@@ -71,5 +76,5 @@ func failedWork(p *facts.Process, v Verdict) []Evidence {
 	if v.Kind != diagnose.HugeAllocation {
 		work.Calls = nil
 	}
-	return workEvidence(p.Dump, work)
+	return workEvidence(p.Dump, work, nil)
 }

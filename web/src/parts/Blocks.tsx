@@ -30,7 +30,7 @@ export function Prose({ text }: { text: string }) {
   );
 }
 
-function Line({ text }: { text: string }) {
+export function Line({ text }: { text: string }) {
   const [, said = text, source] = /^(.*) {2}\[([^\]]+)\]$/.exec(text) ?? [];
   return (
     <p class={text.startsWith("  ") ? "indented" : undefined}>

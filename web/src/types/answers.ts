@@ -10,7 +10,8 @@ export interface Answers {
   class: inspect.Class;
   diff: explorer.DiffView;
   elements: inspect.Elements;
-  evidence: explorer.TextPages;
+  evidence: explorer.FileList;
+  file: explorer.FileView;
   gc: explorer.GcView;
   histogram: inspect.Histogram;
   incident: explorer.VerdictView;

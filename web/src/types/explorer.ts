@@ -10,7 +10,17 @@ import type * as refpath from "./refpath";
 import type * as report from "./report";
 import type * as sim from "./sim";
 import type * as step from "./step";
+import type * as verdict from "./verdict";
 import type * as waste from "./waste";
+
+export interface Alternative {
+  summary: string;
+  confidence: string;
+  culprit: string;
+  check: string;
+  fix: string;
+  close: boolean;
+}
 
 export interface AreaEntry {
   id: string;
@@ -23,6 +33,16 @@ export interface AreaEntry {
 
 export interface AreaList {
   areas: AreaEntry[];
+}
+
+export interface Claim {
+  label: string;
+  lines: string[];
+  source: string;
+  proof: string;
+  in_program: boolean;
+  code: SourceLine[];
+  account?: verdict.Account;
 }
 
 export interface DiffView {
@@ -41,7 +61,6 @@ export interface DumpFacts {
   file: string;
   other_process: boolean;
   version?: string;
-  jdk: number;
   objects: number;
   live: number;
   limit?: number;
@@ -49,6 +68,28 @@ export interface DumpFacts {
   pin?: refpath.Step[];
   damage?: string[];
   format_lacks?: string;
+}
+
+export interface FileList {
+  files: ListedFile[];
+  total: number;
+}
+
+export interface FileView {
+  number: number;
+  name: string;
+  process?: string;
+  kind: string;
+  failures: number;
+  traces: Trace[];
+  unlisted: number;
+  pages: report.Page[];
+}
+
+export interface Frame {
+  text: string;
+  own?: boolean;
+  skipped?: number;
 }
 
 export interface GcView {
@@ -76,6 +117,14 @@ export interface GrownHolder {
 export interface LabSettings {
   flags: string;
   memory: string;
+}
+
+export interface ListedFile {
+  number: number;
+  name: string;
+  process?: string;
+  kind: string;
+  failures: number;
 }
 
 export interface Model {
@@ -179,6 +228,11 @@ export interface SimulationView {
   page: report.Page;
 }
 
+export interface SourceLine {
+  location: string;
+  text: string;
+}
+
 export interface Start {
   format: number;
   saved: boolean;
@@ -189,9 +243,14 @@ export interface Start {
   answers: Record<string, unknown> | null;
 }
 
-export interface TextPages {
-  pages: report.Page[];
-  shortened: boolean;
+export interface Trace {
+  line: number;
+  message: string;
+  area?: string;
+  time?: string;
+  thread?: string;
+  depth: number;
+  frames: Frame[];
 }
 
 export interface Upload {
@@ -205,10 +264,12 @@ export interface VerdictView {
   confidence: string;
   summary: string;
   culprit: string;
-  evidence: report.Fact[];
+  claims: Claim[];
   fix: string;
+  alternatives: Alternative[];
   advice: report.Fact[];
   files: string[];
+  jdk: number;
   blames_holder: boolean;
   dump?: DumpFacts;
 }

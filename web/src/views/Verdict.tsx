@@ -1,60 +1,11 @@
-import { bytes, number, percent, plural, shortClass } from "../format";
+import { bytes } from "../format";
+import { AccountPicture } from "../parts/Account";
 import { AreaMap, areaName } from "../parts/AreaMap";
-import { Blocks, Facts, Prose } from "../parts/Blocks";
+import { Facts, Prose } from "../parts/Blocks";
+import { Claims, ProofLink } from "../parts/Claims";
+import { MainHolder, OtherHolders } from "../parts/Holders";
 import { Bar, Card } from "../parts/Layout";
-import { Arrow, Trail } from "../parts/Trail";
-import type { DumpFacts, VerdictView } from "../types/explorer";
-import type { Holder } from "../types/holder";
-import type { Fact } from "../types/report";
-
-function HolderPicture({ holder, live, blamed }: { holder: Holder; live: number; blamed: boolean }) {
-  const { inner } = holder;
-  const content = (inner ?? holder).contents?.[0];
-  const about = holder.shared > 0 || holder.inferred ? "about " : "";
-  const several = holder.scattered ? "held in different places" : "like it";
-  return (
-    <div class="holder">
-      <Trail steps={[...holder.path, ...(inner?.path ?? [])]} marked={holder.path.length - 1} look={blamed ? "alarm" : "plain"}>
-        {content && (
-          <li>
-            <Arrow kind="full of" look="dashed" />
-            <span class="box pile" title={content.class}>
-              <small>{plural(content.objects, "object")}</small>
-              <strong>{shortClass(content.class)}</strong>
-              <span>{bytes(content.retained)}</span>
-            </span>
-          </li>
-        )}
-      </Trail>
-      <p class={blamed ? "weight alarm" : "weight"}>
-        <Bar part={holder.retained} whole={live} />
-        <span>
-          <strong>{about + bytes(holder.retained)}</strong>, {percent(holder.retained, live)} of the live heap
-          {holder.similar > 1 && `, in ${number(holder.similar)} ${several}`}
-          {holder.links !== undefined && holder.links > 1 && `, in a chain of ${number(holder.links)}`}
-        </span>
-      </p>
-    </div>
-  );
-}
-
-function MainHolder({ dump, blamed, failed }: { dump: DumpFacts; blamed: boolean; failed: boolean }) {
-  const [first] = dump.holders;
-  return (
-    <>
-      {dump.pin && (
-        <Card title="What keeps a class loader alive" aside={dump.file}>
-          <Trail steps={dump.pin} look="alarm" />
-        </Card>
-      )}
-      {first && (
-        <Card title={blamed ? "From the root to the holder" : "The largest holder in the heap"} aside={dump.file}>
-          <HolderPicture holder={first} live={dump.live} blamed={blamed && failed} />
-        </Card>
-      )}
-    </>
-  );
-}
+import type { Alternative, Claim, DumpFacts, VerdictView } from "../types/explorer";
 
 function heapNote({ live, limit }: DumpFacts) {
   if (!limit) return `${bytes(live)} live`;
@@ -65,87 +16,105 @@ function heapNote({ live, limit }: DumpFacts) {
   );
 }
 
-/** Long evidence would push the fix and the picture out of sight, so only its start comes before them. */
-function splitEvidence(facts: Fact[]): [Fact[], Fact[]] {
-  const room = 650;
-  const end = facts.findIndex(
-    (_, i) =>
-      facts
-        .slice(0, i + 1)
-        .flatMap((fact) => fact.lines)
-        .join().length > room,
+function Status({ status, area, kind, confidence }: VerdictView) {
+  const name = area === "unknown" ? "area unknown" : areaName(area);
+  if (status === "healthy") return <span class="chip good">Healthy</span>;
+  if (status === "inconclusive") return <span class="chip warning">Inconclusive</span>;
+  return (
+    <>
+      <span class="chip danger">
+        {status === "failed" ? "Failed" : "At risk"}: {name}
+      </span>
+      {kind !== "unknown" && <span class="chip">{kind.replaceAll("-", " ")}</span>}
+      <span class="chip">{confidence} confidence</span>
+    </>
   );
-  return end < 0 ? [facts, []] : [facts.slice(0, end), facts.slice(end)];
 }
 
-function FactsCard({ title, facts }: { title: string; facts: Fact[] }) {
-  if (facts.length === 0) return null;
+function Alternatives({ alternatives }: { alternatives: Alternative[] }) {
+  if (alternatives.length === 0) return null;
   return (
-    <Card title={title}>
-      <Facts facts={facts} />
+    <Card title="Other causes that fit">
+      {alternatives.map(({ summary, confidence, culprit, check, fix, close }, i) => (
+        <details key={i} class="alternative" open={close}>
+          <summary>
+            {summary} <span class="chip">{confidence} confidence</span>
+          </summary>
+          <Facts
+            facts={[
+              { label: "Culprit", lines: [culprit] },
+              { label: "To tell", lines: [check] },
+              { label: "Fix", lines: [fix] },
+            ].filter(({ lines }) => lines[0])}
+          />
+        </details>
+      ))}
     </Card>
   );
 }
 
-function StatusChip({ status, area }: VerdictView) {
-  const name = area === "unknown" ? "Area unknown" : areaName(area);
-  switch (status) {
-    case "failed":
-      return <span class="chip danger">{name}</span>;
-    case "at-risk":
-      return <span class="chip danger">{name} at risk</span>;
-    case "healthy":
-      return <span class="chip good">No failure</span>;
-    default:
-      return <span class="chip">Inconclusive</span>;
-  }
+function Answer({ culprit, claims, fix, advice, isTrouble }: VerdictView & { isTrouble: boolean }) {
+  const [first] = claims;
+  return (
+    <div class="stack">
+      {culprit && (
+        <Card title={isTrouble ? "Culprit" : "Largest holder"} aside={first && <ProofLink claim={first} />}>
+          <p class="culprit">
+            <Prose text={culprit} />
+          </p>
+          <Claims claims={claims.filter((claim) => claim.in_program)} />
+        </Card>
+      )}
+      <Card title={isTrouble ? "Fix" : "Advice"}>
+        <p class="fix">
+          <Prose text={fix} />
+        </p>
+        <Facts facts={advice} />
+      </Card>
+    </div>
+  );
 }
 
 export function Verdict({ incident }: { incident: VerdictView }) {
-  const { area, kind, confidence, culprit, evidence, fix, advice } = incident;
+  const { area, status, claims } = incident;
   const dump = incident.dump?.other_process ? undefined : incident.dump;
-  const failed = area !== "none";
-  const [first, more] = splitEvidence(evidence);
+  const isTrouble = status === "failed" || status === "at-risk";
+  const isWithCulprit = ({ in_program, lines }: Claim) => incident.culprit && (in_program || lines.join() === incident.culprit);
+  const evidence = claims.filter((claim) => !isWithCulprit(claim));
+  const measured = claims.find((claim) => claim.account);
   return (
     <>
       <header class="verdict">
         <p class="chips">
-          <StatusChip {...incident} />
-          {failed && kind !== "unknown" && <span class="chip">{kind.replaceAll("-", " ")}</span>}
-          {failed && <span class="chip">{confidence} confidence</span>}
+          <Status {...incident} />
         </p>
         <h1>{incident.summary}</h1>
       </header>
       <div class="beside">
-        <div class="stack">
-          {first.length === 0 && culprit && (
-            <Card title={failed ? "Culprit" : "Holder"}>
-              <p class="wraps">
-                <Prose text={culprit} />
-              </p>
-            </Card>
-          )}
-          <FactsCard title="Evidence" facts={first} />
-          <Card title={failed ? "Fix" : "Advice"}>
-            <p class="fix">
-              <Prose text={fix} />
-            </p>
-            <Blocks blocks={[{ facts: advice }]} />
-          </Card>
-        </div>
+        <Answer {...incident} isTrouble={isTrouble} />
         <Card title="Memory areas" aside={dump?.version && `Java ${dump.version}`}>
-          <AreaMap failed={area} jdk={dump?.jdk} notes={dump && { heap: heapNote(dump) }} compact />
+          <AreaMap
+            failed={area}
+            failure={status === "at-risk" ? "at risk" : "failed"}
+            jdk={incident.jdk}
+            notes={dump && { heap: heapNote(dump) }}
+            compact
+          />
         </Card>
       </div>
-      {dump && <MainHolder dump={dump} blamed={(area === "heap" || !failed) && incident.blames_holder} failed={failed} />}
-      <FactsCard title={first.length > 0 ? "More evidence" : "Evidence"} facts={more} />
-      {dump && dump.holders.length > 1 && (
-        <Card title="Other large holders">
-          {dump.holders.slice(1).map((holder, i) => (
-            <HolderPicture key={i} holder={holder} live={dump.live} blamed={false} />
-          ))}
+      {measured?.account && (
+        <Card title={measured.account.title} aside={<ProofLink claim={measured} />}>
+          <AccountPicture account={measured.account} />
         </Card>
       )}
+      {dump && <MainHolder dump={dump} blamed={(area === "heap" || !isTrouble) && incident.blames_holder} failed={isTrouble} />}
+      {evidence.length > 0 && (
+        <Card title="Evidence">
+          <Claims claims={evidence} />
+        </Card>
+      )}
+      <Alternatives alternatives={incident.alternatives} />
+      {dump && <OtherHolders dump={dump} />}
     </>
   );
 }
