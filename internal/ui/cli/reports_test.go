@@ -46,7 +46,7 @@ func TestRealReportsOfARunningJVM(t *testing.T) {
 			kit.Run("jcmd", pid, "VM.native_memory", "baseline")
 			all := ""
 			for command, want := range map[string]string{
-				"jcmd PID Thread.print": "  30         30", "jcmd PID GC.class_histogram": ": histo", "jstat -gcutil PID 10 3": ": jstat", "jstat -gc PID": ": jstat",
+				"jcmd PID Thread.print": " 30       30 ", "jcmd PID GC.class_histogram": ": histo", "jstat -gcutil PID 10 3": ": jstat", "jstat -gc PID": ": jstat",
 				"jcmd PID VM.native_memory summary": "Java Heap  ", "jcmd PID VM.native_memory detail": "largest malloc site", "jcmd PID VM.native_memory summary.diff": "Committed growth",
 			} {
 				words := strings.Fields(strings.Replace(command, "PID", pid, 1))

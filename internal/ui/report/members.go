@@ -77,7 +77,7 @@ var plainKeys = map[string]string{
 	"heap_below_4g": "heap below 4 GiB", "32_bit": "32-bit JVM", "max_map_count": "limit of mappings",
 	"max_pause_ms": "longest pause", "full_gc_seconds": "time in full GCs", "bytes_per_hour": "growth per hour",
 	"per_hour": "growth per hour", "first_old_percent": "old generation at first", "last_old_percent": "old generation at last",
-	"top": "largest classes", "stat": "memory.stat", "others_rss_bytes": "other processes",
+	"top": "largest classes", "stat": "statistics", "others_rss_bytes": "other processes",
 	"largest_malloc_site_bytes": "its size", "pids_limit_line": "line with the limit of tasks",
 	"failures_not_listed": "further failures, not listed", "category_bytes": "by category",
 }
@@ -144,13 +144,6 @@ func (m member) label() string {
 		}
 	}
 	return cmp.Or(plainKeys[m.key], strings.Join(words, " "))
-}
-
-func (m member) title() string {
-	if m.key == "stat" {
-		return m.label()
-	}
-	return capitalised(m.label())
 }
 
 func (m member) text() string {

@@ -46,35 +46,41 @@ func KindName(kind string) string { return cmp.Or(kindNames[kind], kind) }
 // FactBlocks shows a Part's facts. It goes through the JSON, so that both forms have the same facts.
 func FactBlocks(facts any) []Block {
 	encoded, _ := json.Marshal(facts) // plain structs, with no NaN
-	return blocksOf(member{value: encoded})
+	return blocksOf(member{value: encoded}, "")
 }
 
-// blocksOf has an object's plain facts, and then a section for each member that has parts.
-func blocksOf(object member) []Block {
+// blocksOf has an object's plain facts under its title, and then a section for each member that has parts.
+func blocksOf(object member, title string) []Block {
 	var plain Facts
 	var sections []Block
 	for _, m := range object.members() {
+		section := capitalised(m.label())
+		if title != "" {
+			section = title + ": " + m.label()
+		}
 		switch inner := m.members(); {
 		case !m.isNested():
 			plain = append(plain, fact(m.label(), m.text()))
 		case len(inner) == 0:
-		case m.isList() && !inner[0].isNested():
+		case !m.isList():
+			sections = append(sections, blocksOf(m, section)...)
+		case !inner[0].isNested():
 			plain = append(plain, fact(m.label(), each(inner, member.text)...))
-		case m.isList() && !slices.ContainsFunc(inner, member.hasList):
-			sections = append(sections, Heading(m.title()), tableOf(inner))
-		case m.isList():
-			for i, item := range inner {
-				sections = append(sections, Heading(fmt.Sprintf("%s, %d of %d", m.title(), i+1, len(inner))))
-				sections = append(sections, blocksOf(item)...)
-			}
+		case !slices.ContainsFunc(inner, member.hasList):
+			sections = append(sections, Heading(section), tableOf(inner))
 		default:
-			sections = append(append(sections, Heading(m.title())), blocksOf(m)...)
+			for i, item := range inner {
+				sections = append(sections, blocksOf(item, fmt.Sprintf("%s, %d of %d", section, i+1, len(inner)))...)
+			}
 		}
 	}
-	if len(plain) == 0 {
+	switch {
+	case len(plain) == 0:
 		return sections
+	case title == "":
+		return append([]Block{plain}, sections...)
 	}
-	return append([]Block{plain}, sections...)
+	return append([]Block{Heading(title), plain}, sections...)
 }
 
 // tableOf has a column for each key that any of the objects has.

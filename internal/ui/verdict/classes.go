@@ -64,6 +64,7 @@ func classFlood(p *facts.Process, cause rules.ClassFlood) account {
 		cause:    "a leak of classes",
 		culprit:  classes,
 		fix:      sentences(fix, onlyDelays(p.Exhausted)),
+		short:    classes,
 		evidence: []Evidence{note("Classes", inFile(p.Dump.Path), classes).about(ClassLoaders)},
 		next:     heapCommand(p.Dump, "paths", cause.Example.String()),
 	}

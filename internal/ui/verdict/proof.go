@@ -3,8 +3,8 @@ package verdict
 import (
 	"cmp"
 	"slices"
+	"strings"
 
-	"whyoom/internal/base/humanize"
 	"whyoom/internal/diagnose/rules"
 	"whyoom/internal/heap"
 	"whyoom/internal/heap/refpath"
@@ -85,7 +85,9 @@ func (a account) shortCulprit(p *facts.Process) string {
 // shortHolder names a holder in a few words, with its size: the field or the method that a programmer would search for.
 func shortHolder(h *facts.Holder, live uint64) string {
 	view := programmersView(h)
-	name := placeOfHolder(view.Path) + view.Path.Last().Subject.String()
+	end := view.Path.Last().Subject
+	end.Class = end.Class[strings.LastIndexByte(end.Class, '.')+1:]
+	name := placeOfHolder(view.Path) + end.String()
 	switch {
 	case isCalled(h):
 		name = h.Known.Called
@@ -107,9 +109,12 @@ func placeOfHolder(path refpath.Path) string {
 		return ""
 	}
 	step := backwards[i]
-	place := className(humanize.Class(step.Owner)) + "." + step.Field
+	place := className(step.Owner) + "." + step.Field
 	if step.Via == heap.ViaLocal {
 		place = "a local variable of " + methodName(facts.PlaceOfFrame(cmp.Or(step.Caller, step.Frame)))
+	}
+	if i > 0 {
+		return place + " -> … -> "
 	}
 	return place + " -> "
 }
