@@ -90,7 +90,7 @@ func mustCope(t *testing.T, text string) {
 	var parts []evidence.Part
 	for _, read := range texts {
 		if parts = append(parts, read.Parts()...); read.GC != nil {
-			mustChart(t, *read.GC, read)
+			mustChart(t, *read.GC)
 		}
 	}
 	judgement := rules.Judge(incident.Assemble(facts.Evidence{Texts: texts}))
@@ -105,9 +105,13 @@ func mustCope(t *testing.T, text string) {
 }
 
 // mustChart relies on JSON's refusal of infinities and NaN.
-func mustChart(t *testing.T, log gclog.Log, read evidence.Text) {
-	demand := log.Summarize().Demand()
-	if _, err := json.Marshal([]any{demand, log.Summarize().Timeline(5, read.LastFailed)}); err != nil {
+func mustChart(t *testing.T, log gclog.Log) {
+	summary := log.Summarize()
+	axis := summary.Run.Axis()
+	points := axis.Points(gclog.Window{From: axis.Start(), To: axis.End(), Points: 5})
+	full, fullest, _ := axis.Distress(summary)
+	gaveUp, _ := axis.GaveUp(summary)
+	if _, err := json.Marshal([]any{summary.Demand(), points, full, fullest, gaveUp, axis.Drift()}); err != nil {
 		t.Error(err)
 	}
 }

@@ -3,106 +3,82 @@ package gclog
 import (
 	"cmp"
 	"slices"
-
-	"whyoom/internal/evidence/parse"
+	"sort"
 )
 
-// A Timeline is a run, reduced to what a chart can show. Sizes are bytes.
-type Timeline struct {
-	// Timed says that X is in seconds. Otherwise the log has no times, and it counts the events.
-	Timed  bool    `json:"timed"`
-	Points []Point `json:"points"`
-	Limit  uint64  `json:"limit"`
-	// Trend is the live set's line through its phases, and Forecast where a rising one would go from its end.
-	Trend    []Spot `json:"trend,omitempty"`
-	Forecast []Spot `json:"forecast,omitempty"`
-	// Distress is where the log first shows an area to be full, and Failure where the JVM failed.
-	Distress *float64 `json:"distress,omitempty"`
-	Failure  *float64 `json:"failure,omitempty"`
-	// Fullest is where that trouble ends. A failure whose time is unknown is likely to be there.
-	Fullest *float64 `json:"fullest,omitempty"`
-}
-
-// A Point stands for consecutive events. A size is left out where none of them has it.
+// A Point stands for consecutive events on a chart. Sizes are bytes, and left out where no event has them.
 type Point struct {
-	X         float64 `json:"x"`
-	Before    uint64  `json:"before,omitempty"` // the highest
-	After     uint64  `json:"after,omitempty"`  // the lowest
-	Live      uint64  `json:"live,omitempty"`   // the lowest after a Thorough one
-	Capacity  uint64  `json:"capacity,omitempty"`
-	Metaspace uint64  `json:"metaspace,omitempty"`
+	X     float64 `json:"x"` // of the first
+	Count int     `json:"count"`
+	// File is the number of the Stretch that has the first event. Line and LastLine are in that.
+	File     int `json:"file,omitempty"`
+	Line     int `json:"line"`
+	LastLine int `json:"last_line,omitempty"` // of several
+
+	Before    uint64 `json:"before,omitempty"` // the highest
+	After     uint64 `json:"after,omitempty"`  // the lowest
+	Live      uint64 `json:"live,omitempty"`   // the lowest after a Thorough one
+	Metaspace uint64 `json:"metaspace,omitempty"`
 	// Pause and FullPause are the longest, in milliseconds.
 	Pause     float64 `json:"pause,omitempty"`
 	FullPause float64 `json:"full_pause,omitempty"`
 }
 
-// A Spot is a place on the chart.
-type Spot struct {
-	X     float64 `json:"x"`
-	Bytes uint64  `json:"bytes"`
+// A Window is the part of an Axis that is to be drawn.
+type Window struct {
+	From, To float64
+	// Points is how many equal parts it has. Where there are more events than that, those of one part make one Point.
+	Points int
+	// Apart are the indexes of events that each keep a Point of their own.
+	Apart []int
 }
 
-// Timeline charts the run that the Summary is about, in at most that many points. failed may be zero.
-func (s Summary) Timeline(points int, failed parse.Moment) Timeline {
-	run := s.Run
-	first := run.Events[0].Time
-	t := Timeline{Limit: s.Limit, Timed: first != NoTime && run.end().Time > first}
-	xs := make([]float64, len(run.Events))
-	for i, e := range run.Events {
-		if t.Timed {
-			xs[i] = max(rounded(e.Time-run.origin()), xs[max(i-1, 0)]) // lines can be a little out of order
+// Points returns those in a window, and the nearest event on either side, so that lines reach its edges.
+func (a Axis) Points(w Window) (points []Point) {
+	first := sort.SearchFloat64s(a.xs, w.From)
+	end := max(first, sort.Search(len(a.xs), func(i int) bool { return a.xs[i] > w.To }))
+	events := a.run.Events
+	isCrowded := end-first > w.Points
+	part := func(i int) int {
+		if w.To == w.From {
+			return 0
+		}
+		return min(w.Points-1, int((a.xs[i]-w.From)/(w.To-w.From)*float64(w.Points)))
+	}
+	isApart := func(i int) bool { return i < first || i >= end || slices.Contains(w.Apart, i) }
+	hasFewFiles := len(a.run.paths) <= w.Points/4
+	joinsPrevious := func(i int) bool {
+		startsFile := hasFewFiles && events[i].file != events[i-1].file
+		return isCrowded && !startsFile && !isApart(i) && !isApart(i-1) && part(i) == part(i-1)
+	}
+	for i := max(0, first-1); i < min(end+1, len(events)); i++ {
+		if len(points) > 0 && joinsPrevious(i) {
+			points[len(points)-1].add(events[i])
 		} else {
-			xs[i] = float64(i + 1)
+			points = append(points, a.Point(i))
 		}
 	}
-	t.addPoints(run.Events, xs, points)
-	t.addTrend(s)
-	t.addDistress(s, xs)
-	if t.Timed && run.Start.Earlier(failed) {
-		// A failure long after the log's end is not in this run.
-		const slack = 60
-		start, end := xs[0], xs[len(xs)-1]
-		x := start + failed.Sub(run.Start.Time).Seconds()
-		if x < end+max(slack, (end-start)/4) {
-			t.Failure = new(rounded(x))
-		}
-	}
-	return t
+	return points
 }
 
-func (t *Timeline) addPoints(events []Event, xs []float64, points int) {
-	width := 0.0
-	if len(xs) > points {
-		width = (xs[len(xs)-1] - xs[0]) / float64(points-1)
-	}
-	for i, e := range events {
-		if i == 0 || xs[i] > t.Points[len(t.Points)-1].X+width {
-			t.Points = append(t.Points, Point{X: xs[i]})
-		}
-		t.Points[len(t.Points)-1].add(e)
-	}
-}
-
-func (t *Timeline) addDistress(s Summary, xs []float64) {
-	if s.Exhausted == "" {
-		return
-	}
-	fullest := s.distress.fullUntil - 1
-	first := slices.Index(s.Run.Events, s.distress.first)
-	if first < 0 { // ZGC's report is not an event
-		first = fullest
-	}
-	t.Distress = &xs[first]
-	t.Fullest = &xs[max(first, fullest)]
+// Point returns that of the one event at an index.
+func (a Axis) Point(i int) Point {
+	e := a.run.Events[i]
+	p := Point{X: a.xs[i], File: int(e.file), Line: int(e.Line)}
+	p.add(e)
+	return p
 }
 
 func (p *Point) add(e Event) {
 	lowest := func(known uint64, kib uint32) uint64 {
 		return min(cmp.Or(known, bytesOf(kib)), cmp.Or(bytesOf(kib), known))
 	}
+	p.Count++
+	if p.Count > 1 && int(e.file) == p.File {
+		p.LastLine = int(e.Line)
+	}
 	p.Before = max(p.Before, bytesOf(e.Before))
 	p.After = lowest(p.After, e.After)
-	p.Capacity = max(p.Capacity, bytesOf(e.Capacity))
 	p.Metaspace = max(p.Metaspace, bytesOf(e.Metaspace))
 	if e.has(Thorough) {
 		p.Live = lowest(p.Live, e.After)
@@ -112,25 +88,4 @@ func (p *Point) add(e Event) {
 	} else {
 		p.Pause = max(p.Pause, pause)
 	}
-}
-
-func (t *Timeline) addTrend(s Summary) {
-	if s.Trend == nil || !t.Timed {
-		return
-	}
-	var end Spot
-	for i, phase := range s.Trend.Phases {
-		if i == 0 {
-			t.Trend = append(t.Trend, Spot{X: phase.Start, Bytes: phase.From})
-		}
-		end = Spot{X: phase.End, Bytes: phase.To}
-		t.Trend = append(t.Trend, end)
-	}
-	if s.Exhausted != "" || s.Trend.SecondsLeft == 0 {
-		return
-	}
-	// Most of the chart should show what happened.
-	ahead := min(s.Trend.SecondsLeft, s.Seconds/2)
-	growth := uint64(ahead * float64(s.Trend.PerHour) / 3600)
-	t.Forecast = []Spot{end, {X: end.X + ahead, Bytes: end.Bytes + growth}}
 }

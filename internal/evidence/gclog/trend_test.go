@@ -6,8 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
-
-	"whyoom/internal/evidence/parse"
 )
 
 // A liveSet gives the live share of the heap at a share of the run.
@@ -220,7 +218,11 @@ func TestAnyEventsCanBeSummarized(t *testing.T) {
 			m.add(max(0, at), size, []Traits{0, Thorough, Thorough | Mixed, Full | Thorough, Full | Thorough}[random.IntN(5)])
 		}
 		s := m.run.summarize()
-		if _, err := json.Marshal([]any{s, s.Timeline(5, parse.Moment{})}); err != nil {
+		axis := m.run.Axis()
+		full, fullest, _ := axis.Distress(s)
+		gaveUp, _ := axis.GaveUp(s)
+		points := axis.Points(Window{From: axis.Start(), To: axis.End(), Points: 5})
+		if _, err := json.Marshal([]any{s, points, full, fullest, gaveUp}); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
 	}

@@ -62,6 +62,15 @@ func (o *Object) isPlain() bool {
 	return inLang && slices.Contains(plainClasses, name)
 }
 
+func (o *Object) isBuilder() bool {
+	return o.Class == "java.lang.StringBuilder" || o.Class == "java.lang.StringBuffer"
+}
+
+// arrayName is an array's class with its length: int[3][].
+func (o *Object) arrayName() string {
+	return strings.Replace(ShortName(o.Class), "[]", fmt.Sprintf("[%d]", o.Length), 1)
+}
+
 // literal formats a string, a string builder or a boxed primitive.
 func (o *Object) literal(width int) string {
 	if len(o.Fields) > 0 {
@@ -91,13 +100,12 @@ func (p *Player) contents(o *Object, width int) string {
 	switch {
 	case o.isPlain():
 		return o.literal(width)
-	case o.Class == "java.lang.StringBuilder" || o.Class == "java.lang.StringBuffer":
+	case o.isBuilder():
 		return name + " " + o.literal(width)
 	case o.Class == "java.lang.Class" && o.Text != "":
 		return ShortName(o.Text) + ".class"
 	case strings.HasSuffix(name, "[]"):
-		name = strings.Replace(name, "[]", fmt.Sprintf("[%d]", o.Length), 1)
-		return name + " {" + p.list(items{values: o.Elements, partial: len(o.Elements) < o.Length}, width) + "}"
+		return o.arrayName() + " {" + p.list(items{values: o.Elements, partial: len(o.Elements) < o.Length}, width) + "}"
 	}
 	held, isCollection := p.collection(o)
 	isEnum := o.Base == "java.lang.Enum"

@@ -33,7 +33,8 @@ func endpoints() []endpoint {
 		own("incident", infallible((*Explorer).incident), hasDiagnosis).with(cached),
 		own("evidence", infallible((*Explorer).listFiles), hasTexts).with(cached),
 		own("file", (*Explorer).file, hasTexts),
-		own("gc", infallible((*Explorer).timeline), hasGCLog).with(cached),
+		own("gc", (*Explorer).timeline, hasGCRuns),
+		own("collections", (*Explorer).timelineDetail, hasGCRuns).with(liveOnly),
 
 		aboutHeap(questions.Treemap).with(cached),
 		aboutHeap(questions.WholeHistogram).with(cached),

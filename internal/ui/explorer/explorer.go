@@ -26,7 +26,8 @@ type Explorer struct {
 	index      *questions.Index
 	tables     *query.DB
 	jvm        func() plan.Request
-	player     atomic.Pointer[player]
+	gcRuns     func() gcRuns
+	players    players
 	// endpoints are those that the evidence can answer, by name.
 	endpoints map[string]endpoint
 
@@ -61,13 +62,14 @@ func (r request) rows() int {
 func New(evidence Evidence, showValues bool) *Explorer {
 	e := &Explorer{Evidence: evidence, showValues: showValues, endpoints: map[string]endpoint{}}
 	e.jvm = sync.OnceValue(e.incidentRequest)
+	e.gcRuns = sync.OnceValue(e.findGCRuns)
 	for _, p := range endpoints() {
 		if p.needs(e) {
 			e.endpoints[p.name] = p
 		}
 	}
 	if e.Recording != nil {
-		e.play("", e.Recording)
+		e.players.given = newPlayer("", e.Recording)
 	}
 	if e.Heap != nil {
 		var holders []heap.Object

@@ -25,7 +25,7 @@ var overviews = []overview{
 	{key: "incident", share: 200_000},
 	{key: "areas", share: 60_000},
 	{key: "evidence", share: 30_000},
-	{key: "gc", share: 160_000},
+	{key: "gc", share: timelineShare},
 	{key: "histogram?by=package", share: 40_000, lane: sizesLane},
 	{key: "histogram?by=loader", share: 20_000, lane: sizesLane},
 }
@@ -87,6 +87,7 @@ func (e *Explorer) Saved() ([]byte, error) {
 
 // savedOverviews also makes the tables that the details need.
 func (e *Explorer) savedOverviews() ([]savedAnswer, error) {
+	overviews := slices.Concat(overviews, e.otherGCRuns())
 	answers := make([]savedAnswer, len(overviews))
 	problems := make([]error, len(overviews))
 	var lanes [laneCount][]func()

@@ -10,6 +10,9 @@ import (
 	"whyoom/internal/jvm/area"
 )
 
+// TrendLabel is that of the evidence that describes the GC log's trend. A verdict that has no use for it has none.
+const TrendLabel = "Trend"
+
 // gcEvidence has an item for each claim, so that each cites its own line.
 func gcEvidence(p *facts.Process, id area.ID) (evidence []Evidence) {
 	if later := p.LaterGC; later != nil {
@@ -29,7 +32,7 @@ func gcEvidence(p *facts.Process, id area.ID) (evidence []Evidence) {
 		if trend.Shape == gclog.Rising || trend.Shape == gclog.Jump {
 			line = trend.RiseLine
 		}
-		evidence = append(evidence, note("Trend", lineOf(line), describeTrend(trend)))
+		evidence = append(evidence, note(TrendLabel, lineOf(line), describeTrend(trend)))
 	}
 	if gc.Exhausted != "" {
 		evidence = append(evidence, note("GC", lineOf(gc.Line), describeDistress(gc)...))

@@ -1,8 +1,14 @@
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import uPlot from "uplot";
 import { bytes, duration, number } from "../format";
 import { useSize } from "../hooks";
 import { colour, useTheme } from "../theme";
+import { writeX, type XAxis, xTicks, yTicks } from "./chart/axis";
+import { useZoomGestures } from "./chart/gestures";
+import { type Frame, flagRow, flagsIn, type Mark, Marks, piecesIn } from "./chart/Marks";
+import { confined, includes, lengthOf, padded, type Range } from "./chart/range";
+
+export type { Mark };
 
 export interface Series {
   label: string;
@@ -12,73 +18,32 @@ export interface Series {
   look: "line" | "area" | "dots" | "bars" | "dashes";
 }
 
-/** A line across the chart at some x or y, or between two points. */
-export interface Mark {
-  label: string;
-  colour: string;
-  x?: number;
-  y?: number;
-  line?: [x: number, y: number][];
-  dashed?: boolean;
-}
-
-export interface Plot {
+export interface Plot extends XAxis {
   xs: number[];
-  /** What x counts. Only seconds are written as a time. */
-  xUnit: string;
   yUnit: "bytes" | "ms" | "count";
   series: Series[];
   marks: Mark[];
 }
 
-const timeSteps = [0.001, 0.005, 0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 15, 30]
-  .concat([1, 2, 5, 10, 15, 30].map((minutes) => minutes * 60))
-  .concat([1, 2, 3, 6, 12, 24, 48, 120, 240, 720, 2400].map((hours) => hours * 3600));
-const byteSteps = Array.from({ length: 50 }, (_, power) => 2 ** power);
+/** Lets charts share the range that is on show. Without a range, `to` shows the whole. */
+export interface Zoom {
+  range: Range;
+  to: (range: Range | undefined) => void;
+}
+
 const font = '12px "Inter", system-ui, sans-serif';
+const writeY = { bytes, count: number, ms: (ms: number) => duration(ms / 1000) };
 
-function clock(seconds: number): string {
-  if (seconds < 120) return `${Number(seconds.toFixed(3))} s`;
-  const two = (n: number) => String(Math.floor(n)).padStart(2, "0");
-  return `${Math.floor(seconds / 3600)}:${two((seconds / 60) % 60)}:${two(seconds % 60)}`;
+function valuesIn(range: Range, xs: number[], { values }: Series): number[] {
+  return values.filter((value, i): value is number => value !== null && includes(range, xs[i] ?? 0));
 }
 
-function drawMarks(chart: uPlot, marks: Mark[]): void {
-  const { ctx, bbox } = chart;
-  const scale = devicePixelRatio;
-  const at = (x: number, y: number) => [chart.valToPos(x, "x", true), chart.valToPos(y, "y", true)] as const;
-  const [left, right, top] = [chart.scales.x?.min ?? 0, chart.scales.x?.max ?? 0, chart.scales.y?.max ?? 0];
-  ctx.save();
-  ctx.beginPath();
-  ctx.rect(bbox.left, 0, bbox.width + 2 * scale, bbox.top + bbox.height);
-  ctx.clip();
-  ctx.font = `600 ${font.replace("12", String(12 * scale))}`;
-  ctx.textBaseline = "bottom";
-  let uprights = 0;
-  for (const { label, x, y = 0, line, dashed, colour: name } of marks) {
-    const ends = line?.map((end) => at(...end)) ?? (x === undefined ? [at(left, y), at(right, y)] : [at(x, top), at(x, 0)]);
-    const [start = [0, 0], end = start] = ends;
-    // Labels of upright lines near one another go one above the other.
-    const rise = x === undefined ? 0 : 15 * scale * uprights++;
-    ctx.strokeStyle = ctx.fillStyle = colour(name);
-    ctx.lineWidth = (line ? 2 : 1.5) * scale;
-    ctx.setLineDash(dashed ? [6 * scale, 4 * scale] : []);
-    ctx.beginPath();
-    ctx.moveTo(start[0], start[1] - (x === undefined ? 0 : rise + 16 * scale));
-    ctx.lineTo(...end);
-    ctx.stroke();
-    const middle = (start[1] + end[1]) / 2;
-    const below = middle + 26 * scale < bbox.top + bbox.height;
-    const [textX, textY] = line ? [(start[0] + end[0]) / 2, middle + (below ? 26 : -12) * scale] : start;
-    ctx.textAlign = line || textX < bbox.left + bbox.width / 2 ? "left" : "right";
-    ctx.fillText(label, textX + (ctx.textAlign === "left" ? 6 : -6) * scale, textY - rise - 3 * scale);
-  }
-  ctx.restore();
-}
-
-function seriesOptions({ label, colour: name, look }: Series, write: (value: number) => string): uPlot.Series {
-  const stroke = colour(name);
+function seriesOptions(one: Series, { xs, yUnit }: Plot, range: Range): uPlot.Series {
+  const { label, look } = one;
+  const stroke = colour(one.colour);
   const paths = { dots: () => null, bars: uPlot.paths.bars?.({ size: [0.7, 5, 1.5] }) }[look as string];
+  // One value makes no line, and a line through a few hides where they are.
+  const isSparse = look !== "bars" && valuesIn(range, xs, one).length <= 40;
   return {
     label,
     stroke,
@@ -87,52 +52,98 @@ function seriesOptions({ label, colour: name, look }: Series, write: (value: num
     width: { area: 1, bars: 0 }[look as string] ?? 1.5,
     fill: { area: `${stroke}22`, bars: stroke }[look as string],
     dash: look === "dashes" ? [4, 4] : undefined,
-    points: { show: look === "dots", size: 5, fill: stroke },
-    value: (_, value: number | null) => (value === null ? "" : write(value)),
+    points: { show: look === "dots" || isSparse, size: isSparse ? 6 : 3.5, width: 0, fill: stroke },
+    value: (_, value: number | null) => (value === null ? "" : writeY[yUnit](value)),
   };
 }
 
-function options({ xs, xUnit, yUnit, series, marks }: Plot): Omit<uPlot.Options, "width" | "height"> {
-  const writeX = xUnit === "seconds" ? clock : number;
-  const writeY = { bytes, count: number, ms: (ms: number) => duration(ms / 1000) }[yUnit];
-  const ends = marks.flatMap((mark) => mark.line ?? [[mark.x ?? 0, mark.y ?? 0] as const]);
-  const [first, last] = [xs[0] ?? 0, xs.at(-1) ?? 0];
-  const [farthest, highest] = [Math.max(last, ...ends.map(([x]) => x)), Math.max(0, ...ends.map(([, y]) => y))];
+/** The top of the y axis, which fits what is in the range. */
+function highestIn(range: Range, { xs, series, marks }: Plot, chart: uPlot): number {
+  const shown = series.filter((_, i) => chart.series[i + 1]?.show);
+  const inside = shown.flatMap((one) => valuesIn(range, xs, one));
+  // Between two values there is still the line from one to the other.
+  const values = inside.length > 0 ? inside : shown.flatMap((one) => one.values.map((value) => value ?? 0));
+  const lines = marks.flatMap(({ line = [] }) => piecesIn(range, line).flat());
+  const all = [...values, ...lines.map(([, y]) => y), ...marks.map(({ y = 0 }) => y)];
+  return 1.06 * all.reduce((a, b) => Math.max(a, b), 0) || 1;
+}
+
+function axisOptions(plot: Plot, range: Range): uPlot.Axis[] {
   const axis = { font, stroke: colour("muted"), grid: { stroke: colour("line"), width: 1 }, ticks: { show: false } };
+  const ticks = (chart: uPlot) => xTicks(plot, range, chart.bbox.width / uPlot.pxRatio);
+  const x: uPlot.Axis = {
+    ...axis,
+    size: plot.epoch === undefined ? 26 : 42,
+    splits: (chart) => ticks(chart).map(({ at }) => at),
+    values: (chart) => ticks(chart).map(({ label }) => label),
+  };
+  const y: uPlot.Axis = {
+    ...axis,
+    size: 68,
+    splits: (chart, _, __, top) => yTicks(plot.yUnit, top, chart.bbox.height / uPlot.pxRatio),
+    values: (_, splits) => splits.map(writeY[plot.yUnit]),
+  };
+  return [x, y];
+}
+
+function frameOf(chart: uPlot, range: Range): Frame {
+  const { offsetLeft: left, offsetTop: top, offsetWidth: width, offsetHeight: height } = chart.over;
+  return { left, top, width, height, range, highest: chart.scales.y?.max ?? 1 };
+}
+
+function options(plot: Plot, range: Range): Omit<uPlot.Options, "width" | "height"> {
+  const place: uPlot.Series = {
+    label: plot.xUnit === "seconds" ? "Time" : plot.xUnit,
+    value: (_, x: number | null) => (x === null ? "" : writeX(plot, x)),
+  };
   return {
-    padding: [4 + 16 * Math.max(1, marks.filter((mark) => mark.x !== undefined).length), 32, 0, 0],
-    legend: { markers: { width: 0, fill: (_, i) => colour(series[i - 1]?.colour ?? "surface") } },
-    cursor: { y: false, drag: { x: true, y: false }, sync: { key: "charts" } },
+    legend: { markers: { width: 0, fill: (_, i) => colour(plot.series[i - 1]?.colour ?? "surface") } },
+    cursor: { y: false, drag: { x: false, y: false, setScale: false }, sync: { key: "charts" } },
     scales: {
-      // Unless the user has zoomed in, the marks must fit too.
-      x: { time: false, range: (_, min, max) => (min <= first && max >= last ? [first, farthest || 1] : [min, max]) },
-      y: { range: (_, __, max) => [0, 1.04 * Math.max(max ?? 0, highest) || 1] },
+      x: { time: false, range: () => range },
+      y: { range: (chart) => [0, highestIn(range, plot, chart)] },
     },
-    axes: [
-      {
-        ...axis,
-        size: 32,
-        space: 90,
-        incrs: xUnit === "seconds" ? timeSteps : undefined,
-        values: (_, ticks) => ticks.map(writeX),
-      },
-      { ...axis, size: 72, incrs: yUnit === "bytes" ? byteSteps : undefined, values: (_, ticks) => ticks.map(writeY) },
-    ],
-    series: [
-      { label: xUnit === "seconds" ? "Time" : xUnit, value: (_, x: number | null) => (x === null ? "" : writeX(x)) },
-      ...series.map((one) => seriesOptions(one, writeY)),
-    ],
-    hooks: { draw: [(chart) => drawMarks(chart, marks)] },
+    axes: axisOptions(plot, range),
+    series: [place, ...plot.series.map((one) => seriesOptions(one, plot, range))],
   };
 }
 
-export function Chart({ plot, height, about }: { plot: Plot; height: number; about: string }) {
+/** For a chart that stands alone. */
+function useOwnZoom({ xs, marks }: Plot): Zoom {
+  const [chosen, to] = useState<Range>();
+  const ends = marks.flatMap(({ x, line = [] }) => (x === undefined ? line.map(([end]) => end) : [x]));
+  const whole: Range = [xs[0] ?? 0, Math.max(xs.at(-1) ?? 0, ...ends)];
+  return { range: confined(chosen ?? whole, whole, lengthOf(whole) / 100), to };
+}
+
+export function Chart({ plot, height, about, zoom }: { plot: Plot; height: number; about: string; zoom?: Zoom }) {
   const [box, width] = useSize<HTMLDivElement>();
   const theme = useTheme();
+  const [frame, setFrame] = useState<Frame>();
+  const ownZoom = useOwnZoom(plot);
+  const [from, to] = padded((zoom ?? ownZoom).range);
+  const { chosen, handlers } = useZoomGestures([from, to], (zoom ?? ownZoom).to);
+  const above = 8 + flagRow * flagsIn([from, to], plot.marks).length;
   useLayoutEffect(() => {
     if (!box.current || width === 0 || !theme) return;
-    const chart = new uPlot({ ...options(plot), width, height }, [plot.xs, ...plot.series.map((one) => one.values)], box.current);
+    const range: Range = [from, to];
+    const layout: Omit<uPlot.Options, "series"> = {
+      width,
+      height: height + above,
+      padding: [above, 28, 0, 0],
+      hooks: { draw: [(chart) => setFrame(frameOf(chart, range))] },
+    };
+    const chart = new uPlot(
+      { ...options(plot, range), ...layout },
+      [plot.xs, ...plot.series.map((one) => one.values)],
+      box.current,
+    );
     return () => chart.destroy();
-  }, [box, plot, width, height, theme]);
-  return <div class="chart" ref={box} role="img" aria-label={about} style={{ minHeight: `${height + 32}px` }} />;
+  }, [box, plot, width, height, above, theme, from, to]);
+  return (
+    <div class="chart" role="img" aria-label={about} {...handlers}>
+      <div ref={box} style={{ minHeight: `${height + above + 24}px` }} />
+      {frame && <Marks marks={plot.marks} frame={frame} bars={plot.series.some(({ look }) => look === "bars")} chosen={chosen} />}
+    </div>
+  );
 }

@@ -8,6 +8,7 @@ export interface Answers {
   census: inspect.Histogram;
   children: inspect.Level;
   class: inspect.Class;
+  collections: explorer.GcDetail;
   diff: explorer.DiffView;
   elements: inspect.Elements;
   evidence: explorer.FileList;

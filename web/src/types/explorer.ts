@@ -92,12 +92,64 @@ export interface Frame {
   skipped?: number;
 }
 
+export interface GcAxis {
+  from: number;
+  to: number;
+  timed: boolean;
+  epoch?: number;
+  about: string;
+}
+
+export interface GcDetail {
+  points: gclog.Point[];
+}
+
+export interface GcFigure {
+  label: string;
+  value: string;
+}
+
+export interface GcLimit {
+  label: string;
+  bytes: number;
+}
+
+export interface GcMoment {
+  label: string;
+  x: number;
+}
+
+export interface GcStretch {
+  run: number;
+  name: string;
+  file: number;
+  line: number;
+  last_line: number;
+}
+
+export interface GcTrend {
+  text: string;
+  pieces: TrendPiece[];
+}
+
 export interface GcView {
+  run: number;
+  runs: RunChoice[];
+  all_runs: number;
   file: string;
-  other_process: boolean;
-  failed: boolean;
-  summary: gclog.Summary;
-  timeline: gclog.Timeline;
+  warning?: string;
+  distress?: string;
+  figures: GcFigure[];
+  axis: GcAxis;
+  points: gclog.Point[];
+  limit?: GcLimit;
+  trend?: GcTrend;
+  full?: GcMoment;
+  failure?: GcMoment;
+  classes_first: boolean;
+  notes: string[];
+  marked?: gclog.Point;
+  stretches?: GcStretch[];
 }
 
 export interface GrownHolder {
@@ -147,6 +199,7 @@ export interface Moment {
   objects: step.ObjectState[];
   classes: step.LoadedClass[];
   output: step.Output[];
+  heap: step.Box[];
   event: string;
   moves: Moves;
 }
@@ -213,6 +266,11 @@ export interface RecordingView {
   methods: step.Method[];
 }
 
+export interface RunChoice {
+  number: number;
+  label: string;
+}
+
 export interface Settings {
   jdk: string;
   cpus: string;
@@ -251,6 +309,15 @@ export interface Trace {
   thread?: string;
   depth: number;
   frames: Frame[];
+}
+
+export interface TrendPiece {
+  kind: string;
+  start_seconds: number;
+  end_seconds: number;
+  from_bytes: number;
+  to_bytes: number;
+  unsure?: boolean;
 }
 
 export interface Upload {

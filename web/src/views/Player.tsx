@@ -10,7 +10,7 @@ import { adjust, count, go, here, href, type Route } from "../router";
 import type { Moment, RecordingView, Upload } from "../types/explorer";
 import { Scene } from "./Scene";
 
-function Controls({ moment: { step, steps, moves }, byInstruction }: { moment: Moment; byInstruction: boolean }) {
+function Controls({ moment: { step, steps, moves } }: { moment: Moment }) {
   const [playing, setPlaying] = useState(false);
   const to = (n: number) => n > 0 && adjust({ n });
   const [previous, next] = moves.into;
@@ -35,7 +35,7 @@ function Controls({ moment: { step, steps, moves }, byInstruction }: { moment: M
   );
   const jumps = { Over: moves.over[1], Out: moves.out[1], "To a throw": moves.exception[1] };
   return (
-    <Card>
+    <div class="card player-controls">
       <div class="tools">
         {button("first", "To the start (Home)", 1)}
         {button("previous", "Back (←)", previous)}
@@ -66,25 +66,19 @@ function Controls({ moment: { step, steps, moves }, byInstruction }: { moment: M
         <output class="number muted">
           {number(step)} of {number(steps)}
         </output>
-        <Choices
-          label="Go by"
-          choices={[
-            [here({ bytecode: 0 }), "Line", !byInstruction],
-            [here({ bytecode: 1 }), "Bytecode", byInstruction],
-          ]}
-        />
       </div>
-    </Card>
+    </div>
   );
 }
 
-function Playing({ recording, args: { id, n, bytecode } }: { recording: RecordingView; args: Route["args"] }) {
+function Playing({ recording, args }: { recording: RecordingView; args: Route["args"] }) {
+  const { id, n, bytecode, internals } = args;
   return (
-    <Await asked={useAnswer("step", { id, n: count(n), bytecode })} doing="Finding the step" keep>
+    <Await asked={useAnswer("step", { id, n: count(n), bytecode, internals })} doing="Finding the step" keep>
       {(moment) => (
         <>
-          <Controls moment={moment} byInstruction={Boolean(bytecode)} />
-          <Scene recording={recording} moment={moment} />
+          <Controls moment={moment} />
+          <Scene recording={recording} moment={moment} args={args} />
         </>
       )}
     </Await>
@@ -106,7 +100,9 @@ export function Player({ args }: Route) {
       .then((response) => response.json())
       .then(({ id }: Upload) => {
         setUpload({});
-        go(href("step", { id }));
+        // The URL may have a step of this very recording, from before whyoom was restarted.
+        if (id === args.id) asked.retry();
+        else go(href("step", { id }));
       })
       .catch((cause: unknown) => setUpload({ error: `${file.name}: ${messageOf(cause)}` }));
   };
@@ -116,6 +112,15 @@ export function Player({ args }: Route) {
   return (
     <>
       <Heading title={asked.value?.program ?? "Play a recording"} about={about}>
+        {asked.value && (
+          <Choices
+            label="Go by"
+            choices={[
+              [here({ bytecode: 0 }), "Line", !args.bytecode],
+              [here({ bytecode: 1 }), "Bytecode", Boolean(args.bytecode)],
+            ]}
+          />
+        )}
         <label class="button">
           Choose a recording
           <input type="file" accept=".json" onChange={(event) => choose(event.currentTarget)} />

@@ -3,8 +3,10 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { plural } from "../format";
 import { Card } from "../parts/Layout";
+import { here, type Route } from "../router";
 import type { Moment, RecordingView } from "../types/explorer";
-import type { FrameState, NamedValue } from "../types/step";
+import type { Box, FrameState, Output, ThreadState } from "../types/step";
+import { Cut, HeapObject, type Marks, Values } from "./SceneValues";
 
 function Listing({ lines, at }: { lines: [mark: number, text: string][]; at: number | undefined }) {
   const list = useRef<HTMLOListElement>(null);
@@ -26,32 +28,29 @@ function Listing({ lines, at }: { lines: [mark: number, text: string][]; at: num
   );
 }
 
-/** What marks values and objects: what changed since the stop before, and the object that the pointer is on. */
-interface Marks {
-  since: number;
-  pointed: string | undefined;
-  point: (reference: string | undefined) => void;
-}
-
-function Values({ values, marks }: { values: NamedValue[]; marks: Marks }) {
+/** Shows its end whenever there is more. */
+function Printed({ output }: { output: Output[] }) {
+  const box = useRef<HTMLPreElement>(null);
+  const length = output.reduce((sum, { text }) => sum + text.length, 0);
+  useLayoutEffect(() => {
+    if (length > 0) box.current?.scrollTo(0, box.current.scrollHeight);
+  }, [length]);
+  if (length === 0) return null;
   return (
-    <ul class="values">
-      {values.map(({ name, value, text, changed }) => (
-        <li
-          key={name}
-          class={`${changed > marks.since ? "changed" : ""} ${value.startsWith("#") && value === marks.pointed ? "pointed" : ""}`}
-          onPointerEnter={() => marks.point(value)}
-          onPointerLeave={() => marks.point(undefined)}
-        >
-          <b>{name}</b> {text}
-        </li>
-      ))}
-    </ul>
+    <Card title="Output">
+      <pre class="output" ref={box}>
+        {output.map(({ stream, text }, i) => (
+          <span key={i} data-stream={stream}>
+            {text}
+          </span>
+        ))}
+      </pre>
+    </Card>
   );
 }
 
 function Frame({ frame, marks }: { frame: FrameState; marks: Marks }) {
-  if (frame.omitted) return <li class="muted">{plural(frame.omitted, "more frame")}</li>;
+  if (frame.omitted) return <li class="muted">{plural(frame.omitted, "more frame")}, not recorded</li>;
   return (
     <li>
       <p>
@@ -62,16 +61,64 @@ function Frame({ frame, marks }: { frame: FrameState; marks: Marks }) {
   );
 }
 
-const mostShown = 200;
+function Stack({ thread: { id, name, status, depth, frames }, marks }: { thread: ThreadState; marks: Marks }) {
+  return (
+    <Card flush title={`Stack of "${name}"`} aside={`${status}, ${plural(depth, "frame")}`}>
+      <ol class="frames">
+        <Cut name={`stack${id}`} items={frames} most={12} noun="frame">
+          {(frame, i) => <Frame key={i} frame={frame} marks={marks} />}
+        </Cut>
+      </ol>
+    </Card>
+  );
+}
 
-export function Scene({ recording, moment }: { recording: RecordingView; moment: Moment }) {
+function Heap({ boxes, marks, internals }: { boxes: Box[]; marks: Marks; internals: boolean }) {
+  const known = new Set(boxes.map(({ id }) => `#${id}`));
+  const parts = boxes.flatMap(({ fields, items }) => [...fields, ...items]);
+  const lacksObjects = parts.some(({ value }) => value.startsWith("#") && !known.has(value));
+  const aside = (
+    <>
+      {plural(boxes.length, "object")} ·{" "}
+      <a href={here({ internals: internals ? 0 : 1 })}>{internals ? "Hide" : "Show"} the JDK's internals</a>
+    </>
+  );
+  return (
+    <Card title="Heap" aside={aside}>
+      <ul class="heap-objects">
+        <Cut name="heap" items={boxes} most={60} noun="object">
+          {(box) => <HeapObject key={box.id} box={box} marks={marks} />}
+        </Cut>
+      </ul>
+      {lacksObjects && <p class="note">Some objects have only a number. A recording keeps those nearest to the variables.</p>}
+    </Card>
+  );
+}
+
+function Classes({ moment, marks, internals }: { moment: Moment; marks: Marks; internals: boolean }) {
+  const shown = moment.classes.filter(({ own }) => own || internals);
+  const hidden = moment.classes.length - shown.length;
+  return (
+    <Card title="Static fields and classes">
+      <Values values={moment.statics} marks={marks} />
+      <Values values={shown.map(({ name, step }) => ({ name, value: "", text: "", changed: step }))} marks={marks} />
+      {hidden > 0 && <p class="note">and {plural(hidden, "class", "classes")} of the JDK, among its internals</p>}
+    </Card>
+  );
+}
+
+export function Scene({ recording, moment, args }: { recording: RecordingView; moment: Moment; args: Route["args"] }) {
   const [pointed, point] = useState<string>();
   const marks = { since: moment.moves.into[0], pointed, point };
+  const internals = Boolean(args.internals);
   const frame = moment.threads.find(({ id }) => id === moment.thread)?.frames.find(({ source }) => source);
   const source = recording.sources?.find(({ name }) => name === frame?.source) ?? recording.sources?.[0];
   const code = frame && recording.methods?.[frame.method]?.code;
-  const objects = moment.objects.filter(({ internal, plain }) => !internal && !plain);
-  const own = moment.classes.filter((loaded) => loaded.own);
+  const bytecode = code && (
+    <Card flush title="Program counter" aside={frame.name}>
+      <Listing lines={code.map(({ pc, text }) => [pc, text])} at={frame.pc} />
+    </Card>
+  );
   return (
     <>
       {moment.event && <p class={moment.thrown ? "callout danger" : "callout"}>{moment.event}.</p>}
@@ -80,40 +127,18 @@ export function Scene({ recording, moment }: { recording: RecordingView; moment:
           <Card flush title={source?.name}>
             <Listing lines={source?.lines.map((text, i) => [i + 1, text]) ?? []} at={frame?.line} />
           </Card>
-          {code && (
-            <Card flush title="Program counter" aside={frame.name}>
-              <Listing lines={code.map(({ pc, text }) => [pc, text])} at={frame.pc} />
-            </Card>
-          )}
+          {args.bytecode && bytecode}
+          <Printed output={moment.output} />
+          {!args.bytecode && bytecode}
         </div>
         <div class="stack">
-          {moment.threads.map(({ id, name, status, depth, frames }) => (
-            <Card key={id} flush title={`Stack of "${name}"`} aside={`${status}, ${plural(depth, "frame")}`}>
-              <ol class="frames">
-                {frames.slice(0, mostShown).map((one, i) => (
-                  <Frame key={i} frame={one} marks={marks} />
-                ))}
-                {frames.length > mostShown && <li class="muted">and those beneath</li>}
-              </ol>
-            </Card>
+          {moment.threads.map((thread) => (
+            <Stack key={thread.id} thread={thread} marks={marks} />
           ))}
+          <Classes moment={moment} marks={marks} internals={internals} />
         </div>
         <div class="stack">
-          <Card title="Heap" aside={plural(objects.length, "object")}>
-            <Values
-              values={objects.slice(0, mostShown).map((one) => ({ ...one, name: `#${one.id}`, value: `#${one.id}` }))}
-              marks={marks}
-            />
-          </Card>
-          <Card title="Classes and static fields" aside={`${moment.classes.length} loaded`}>
-            <Values values={own.map(({ name, step }) => ({ name, value: "", text: "", changed: step }))} marks={marks} />
-            <Values values={moment.statics} marks={marks} />
-          </Card>
-          {moment.output.length > 0 && (
-            <Card title="Output">
-              <pre class="output">{moment.output.map(({ text }) => text).join("")}</pre>
-            </Card>
-          )}
+          <Heap boxes={moment.heap} marks={marks} internals={internals} />
         </div>
       </div>
     </>
