@@ -18,6 +18,7 @@ const keys = [
   ["/", "Filter the list, or find a class or an address"],
   ["j  k", "The next row, or the one before"],
   ["↑ ↓ ← →", "Move in a tree, close and open; step through a recording"],
+  ["+ − 0 ← →", "Zoom the GC timeline in and out, show all of it, and move along it"],
   ["Enter", "Inspect the row"],
   ["Esc", "Zoom out of the treemap, or leave a field"],
   ["t", "Light or dark"],

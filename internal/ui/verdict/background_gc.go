@@ -2,6 +2,8 @@ package verdict
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"whyoom/internal/base/humanize"
 	"whyoom/internal/diagnose/rules"
@@ -56,7 +58,10 @@ func gcEvidence(p *facts.Process, id area.ID) (evidence []Evidence) {
 func describeTrend(t *gclog.Trend) string {
 	from, to, limit := humanize.Bytes(t.From), humanize.Bytes(t.To), humanize.Bytes(t.Limit)
 	length := humanize.Span(t.Seconds)
-	if t.Shape == gclog.Rising && t.Seconds >= 1 {
+	if level := levelAtEnd(t); t.Shape == gclog.Rising && level != nil {
+		to = humanize.Bytes(level.From)
+		length += ", and then stayed at " + rangeOf(level) + " for " + humanize.Span(level.End-level.Start)
+	} else if t.Shape == gclog.Rising && t.Seconds >= 1 {
 		length += "; lately by " + rate(t)
 	}
 	switch t.Shape {
@@ -74,6 +79,19 @@ func describeTrend(t *gclog.Trend) string {
 			"it takes more full collections to tell a leak from garbage", from, to, limit, length)
 	}
 	return fmt.Sprintf("the live set stayed near %s of %s for %s", to, limit, length)
+}
+
+// levelAtEnd returns the last phase if that is level and longer than the rise, as when a full heap thrashes. Else nil.
+func levelAtEnd(t *gclog.Trend) *gclog.Phase {
+	if len(t.Phases) == 0 {
+		return nil
+	}
+	last := &t.Phases[len(t.Phases)-1]
+	return facts.If(last.Kind == gclog.PhaseLevel && last.End-last.Start > max(1, t.Seconds), last)
+}
+
+func rangeOf(p *gclog.Phase) string {
+	return strings.Join(slices.Compact([]string{humanize.Bytes(p.From), humanize.Bytes(p.To)}), " to ")
 }
 
 // riseTime is on the log's own clock, where it has one.
