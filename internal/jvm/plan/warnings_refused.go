@@ -78,6 +78,8 @@ func (c configuration) valueFix(r refusal) string {
 		return "Make it agree with " + setBy(c.given, r.Flags[1]) + "."
 	case strings.HasSuffix(name, "Size") && detachedValue:
 		return "The size follows with no blank and no equals sign, as in -Xmx512m."
+	case strings.HasSuffix(name, "Size") && strings.ContainsAny(value, ",."):
+		return "A size has no comma and no point: write a whole number and one letter, as in 2048m or 1536m."
 	case strings.HasSuffix(name, "Size"):
 		return "A size is a whole number and one letter, as in 512m or 2g. With no letter it is bytes."
 	}

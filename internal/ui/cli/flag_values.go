@@ -3,29 +3,37 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"whyoom/internal/base/humanize"
-	"whyoom/internal/base/quantity"
 	"whyoom/internal/evidence/parse"
+	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
+	"whyoom/internal/ui/setting"
 )
 
 // These read the values of flags, so that one name takes the same spellings in every command.
 
-// sizeInto reads a size. One below least most likely lacks its unit. An empty text means no size.
-func sizeInto(size *uint64, least uint64) func(string) error {
-	return func(text string) error {
-		parsed, ok := humanize.ParseSize(text)
-		if text != "" && (!ok || parsed < least) {
-			return fmt.Errorf("write a size of at least %s, such as 512m or 2Gi", humanize.Bytes(least))
-		}
-		*size = parsed
-		return nil
+// into makes a flag's function of one of package setting's readers.
+func into[T any](value *T, read func(string) (T, error)) func(string) error {
+	return func(text string) (err error) {
+		*value, err = read(text)
+		return err
 	}
 }
+
+func sizeInto(size *uint64, least uint64) func(string) error {
+	return into(size, func(text string) (uint64, error) { return setting.Size(text, least) })
+}
+
+func modelledJDKInto(major *int) func(string) error { return into(major, setting.JDK) }
+
+func cpusInto(count *int) func(string) error { return into(count, setting.CPUs) }
 
 func timeInto(span *time.Duration) func(string) error {
 	return func(text string) error {
@@ -49,28 +57,6 @@ func jdkInto(major *int) func(string) error {
 	}
 }
 
-func modelledJDKInto(major *int) func(string) error {
-	return func(text string) error {
-		*major = parse.MajorVersion(text)
-		if *major < sizing.OldestJDK || *major > sizing.HighestJDK {
-			return fmt.Errorf("write a version from %d to %d", sizing.OldestJDK, sizing.HighestJDK)
-		}
-		return nil
-	}
-}
-
-// cpusInto rounds a share of a CPU up, as the JVM does.
-func cpusInto(count *int) func(string) error {
-	return func(text string) error {
-		cpus, err := quantity.CPUs(text)
-		if err != nil || cpus == 0 || cpus > sizing.MostCPUs {
-			return errors.New("write a number such as 2, 1.5 or 500m")
-		}
-		*count = cpus
-		return nil
-	}
-}
-
 // jvmFlags checks the flags after --, and splits several that were quoted as one argument.
 func jvmFlags(args []string) ([]string, error) {
 	if len(args) > 0 && !strings.HasPrefix(args[0], "-") && !strings.HasPrefix(args[0], "@") {
@@ -87,10 +73,24 @@ func jvmFlags(args []string) ([]string, error) {
 	return args, nil
 }
 
-// withoutLauncher makes a whole java command into its arguments.
-func withoutLauncher(args []string) []string {
-	if len(args) > 0 && sizing.IsJava(args[0]) && !strings.HasPrefix(args[0], "-") {
-		return args[1:]
+// modelledFlags reads what follows -- for a model of the JVM. A whole command may be quoted as one argument.
+func modelledFlags(args []string) ([]string, error) {
+	if len(args) != 1 {
+		return setting.Flags(args)
 	}
-	return args
+	if name, isFile := strings.CutPrefix(args[0], "@"); isFile {
+		if _, err := os.Stat(name); err == nil {
+			return args, nil
+		}
+	}
+	return setting.FlagsIn(args[0])
+}
+
+// addLoadFlags adds the flags for what an application uses besides its heap.
+func addLoadFlags(command *cobra.Command, load *plan.Load) {
+	flags := command.Flags()
+	flags.Func("direct", "the `SIZE` of the direct buffers that the application needs",
+		into(&load.Direct, setting.Buffers))
+	flags.Func("classes", "the `NUMBER` of classes that the application loads", into(&load.Classes, setting.Count))
+	flags.Func("threads", "the `NUMBER` of threads that the application runs", into(&load.Threads, setting.Count))
 }

@@ -13,6 +13,8 @@ func TestAFlagIsSpelledAlikeInEveryCommand(t *testing.T) {
 	for _, command := range []string{"plan --memory 1g", "simulate heap-fill"} {
 		run(append(strings.Fields(command), "--cpus", "2500m")...).mustSay(t, 0, "3 CPUs")
 		run(append(strings.Fields(command), "--cpus", "1e9")...).mustSay(t, 2, "write a number")
+		run(append(strings.Fields(command), "--memory", "2,048m")...).mustSay(t, 2, "a comma can", "write 2048m")
+		run(append(strings.Fields(command), "--", "java -Xmx64m -jar a.jar")...).mustSay(t, 0, "64.0 MiB")
 		run(append(strings.Fields(command), "--", "-Xmx64m -XX:+UseG1GC")...).mustSay(t, 0, "G1 collector", "64.0 MiB")
 		run(append(strings.Fields(command), "--", "java", "-Xmx64m", "-jar", "a.jar", "-Xmx1g")...).mustSay(t, 0, "64.0 MiB", "does not read")
 	}

@@ -17,6 +17,7 @@ import (
 	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
 	"whyoom/internal/ui/report"
+	"whyoom/internal/ui/setting"
 )
 
 // A planner holds the flags of `plan`, which override what its inputs say.
@@ -42,14 +43,15 @@ func newPlan(streams Streams) *cobra.Command {
 	exitCode := command.Flags().Bool("exit-code", false,
 		"exit with status 3 if a JVM would not start, or would fail before its heap is full")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		paths, flags := splitAtDash(command, args)
+		paths, passed := splitAtDash(command, args)
 		if p.container != "" && len(paths) == 0 {
 			return errors.New("--container chooses within a manifest, and none is given")
 		}
-		if err := cmp.Or(p.given.Load.Check(), out.prepare(paths...)); err != nil {
+		flags, err := modelledFlags(passed)
+		if err := cmp.Or(err, p.given.Load.Check(), out.prepare(paths...)); err != nil {
 			return err
 		}
-		plans, err := p.plans(command.Context(), paths, withoutLauncher(unquoted(flags)))
+		plans, err := p.plans(command.Context(), paths, flags)
 		if err := cmp.Or(err, out.prepare(p.optionsFiles...)); err != nil {
 			return err
 		}
@@ -72,13 +74,10 @@ func (p *planner) addFlags(command *cobra.Command) {
 	flags.Func("cpus", "the container's CPUs, as a `NUMBER` such as 2, 1.5 or 500m", cpusInto(&p.given.CPUs))
 	flags.Func("memory",
 		"the container's limit, as a `SIZE` such as 512m or 2Gi (default from the files, or this machine's memory)",
-		sizeInto(&p.given.Memory, 1<<20))
+		into(&p.given.Memory, setting.Memory))
 	flags.Func("host-memory", "the `SIZE` of the host's memory, for a JVM that does not see its container",
-		sizeInto(&p.given.HostMemory, 1<<20))
-	flags.Func("direct", "the `SIZE` of the direct buffers that the application needs",
-		sizeInto(&p.given.Load.Direct, 1<<10))
-	flags.IntVar(&p.given.Load.Classes, "classes", 0, "the `NUMBER` of classes that the application loads")
-	flags.IntVar(&p.given.Load.Threads, "threads", 0, "the `NUMBER` of threads that the application runs")
+		into(&p.given.HostMemory, setting.Memory))
+	addLoadFlags(command, &p.given.Load)
 	flags.StringVar(&p.container, "container", "",
 		"plan only for the container or workload of this `NAME` in a manifest")
 	p.given.Env = map[string]string{}
@@ -90,19 +89,6 @@ func (p *planner) addFlags(command *cobra.Command) {
 		p.given.Env[name] = value
 		return nil
 	})
-}
-
-// unquoted splits a command that was given as one argument, unless that names a file of options.
-func unquoted(args []string) []string {
-	if len(args) != 1 {
-		return args
-	}
-	if name, isFile := strings.CutPrefix(args[0], "@"); isFile {
-		if _, err := os.Stat(name); err == nil {
-			return args
-		}
-	}
-	return sizing.Fields(args[0])
 }
 
 func (p *planner) plans(ctx context.Context, paths, flags []string) (plans []plan.Plan, err error) {

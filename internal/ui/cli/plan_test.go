@@ -145,7 +145,7 @@ func TestPlanNamesTheSlipInAFlag(t *testing.T) {
 	for flag, fix := range map[string]string{
 		"-XX:+UseG1GC=true": "write -XX:+UseG1GC for on", "-XX:UseG1GC=true": "write -XX:+UseG1GC for on",
 		"-XX:+MaxRAMPercentage=75": "write -XX:MaxRAMPercentage=VALUE", "-XX:+MaxMetaspaceSize": "no sign",
-		"-xx:+UseG1GC": "capital", "-XX:+UseG1GC,-Xmx1g": "an argument of its own", "-Xmx=1g": "no equals sign", "$OPTS": "Only a shell",
+		"-xx:+UseG1GC": "capital", "-XX:+UseG1GC,-Xmx1g": "an argument of its own", "-Xmx=1g": "no equals sign", "-Xmx2,048m": "no comma", "$OPTS": "Only a shell",
 		"-XX:+PrintInlining": "UnlockDiagnosticVMOptions before",
 	} {
 		run("plan", "--memory", "2g", "--exit-code", "--", flag).mustSay(t, 3, "does not start", fix)

@@ -68,7 +68,7 @@ func newSimulate(streams Streams) *cobra.Command {
 			return usage(command)
 		}
 		options.Memory = int64(memory)
-		options.Flags, err = jvmFlags(withoutLauncher(passed))
+		options.Flags, err = modelledFlags(passed)
 		if err := cmp.Or(err, out.prepare(names...)); err != nil {
 			return err
 		}
