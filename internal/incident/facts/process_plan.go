@@ -57,6 +57,9 @@ func (p *Process) PlanRequest() plan.Request {
 	if jvm, err := sizing.Size(r.Completed().Launch); err == nil && committed > jvm.Heap.Limit {
 		r.Args = append(r.Args, heapFlag(committed))
 	}
+	if p.Exhausted != "" {
+		r.Incident = &plan.Incident{Area: p.Exhausted, Launch: r.Launch}
+	}
 	return r
 }
 

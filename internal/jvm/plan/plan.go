@@ -28,6 +28,8 @@ type Request struct {
 	NoLimit bool `json:"no_limit,omitempty"`
 	// Pod is nil unless other containers share a limit with the JVM's.
 	Pod *Pod `json:"pod,omitempty"`
+	// Incident is nil unless the program is known to have failed.
+	Incident *Incident `json:"-"`
 	// Unseen names the sources that may give the JVM more flags, such as "the Secret db".
 	Unseen []string `json:"unseen,omitempty"`
 	// Assumed and Warnings come from whoever made the request, and are passed on.
@@ -53,6 +55,8 @@ type Plan struct {
 	Load       Load    `json:"load"`
 	Budget     Budget  `json:"budget"`
 	FailsFirst Failure `json:"fails_first"`
+	// Incident is nil unless the program has failed in a way that the Budget does not settle.
+	Incident *Comparison `json:"incident,omitempty"`
 	// IfItGrows has what happens when one area grows without end, and the others stay as in the Budget.
 	IfItGrows   []Failure      `json:"if_it_grows"`
 	Warnings    []Warning      `json:"warnings"`
@@ -109,6 +113,7 @@ func Make(request Request) (Plan, error) {
 		Load:        load,
 		Budget:      c.budget,
 		FailsFirst:  c.firstFailure(refusals),
+		Incident:    c.compare(request.Incident, jvm),
 		IfItGrows:   c.growth(),
 		Warnings:    append([]Warning{}, warnings...),
 		Recommended: c.recommend(),
@@ -132,6 +137,8 @@ func Make(request Request) (Plan, error) {
 	p.heedCommand()
 	p.sharePod(request.Pod)
 	p.admitUnseen()
+	p.heedIncident()
+	p.Recommended.Caveat = c.caveat(request.Incident, p.Recommended)
 	return p, nil
 }
 

@@ -22,6 +22,8 @@ type Recommendation struct {
 	Headroom uint64 `json:"headroom"`
 	// MemoryForHeap is the limit that the given heap would need, if that is more than the recommended one.
 	MemoryForHeap uint64 `json:"memory_for_given_heap,omitempty"`
+	// Caveat is set if the flags do nothing for the failure that the program has had.
+	Caveat string `json:"caveat,omitempty"`
 
 	options sizing.Options // the Flags, parsed
 }

@@ -94,6 +94,7 @@ func (p *planner) requestsFor(containers []manifest.Container, observed plan.Req
 		}
 		if len(containers) == 1 { // with more, nothing says whose the evidence is
 			c.Load, c.JDK = observed.Load, cmp.Or(observed.JDK, c.JDK)
+			c.Incident = observed.Incident
 		}
 		requests = append(requests, c.Request)
 	}

@@ -134,6 +134,34 @@ func TestPlanFromEvidence(t *testing.T) {
 	}
 }
 
+func TestPlanNeverSaysThatTheFlagsOfAFailureFit(t *testing.T) {
+	const (
+		started = "memory.max:2147483648\nPicked up JAVA_TOOL_OPTIONS: -Xmx512m -XX:MaxDirectMemorySize=64m\n"
+		thrown  = "Exception in thread \"main\" java.lang.OutOfMemoryError: "
+		heap    = started + thrown + "Java heap space\n"
+	)
+	for _, c := range []struct{ text, flags, want string }{
+		{heap, "", "These flags failed in the incident: Java heap exhausted at 512 MiB"},
+		{heap, "", "follow the verdict's fix"},
+		{heap, "-Xss512k", "no more room than the incident had"},
+		{heap, "-Xmx1g", "cannot tell whether these flags cure the incident"},
+		{heap, "-Xmx3g", "A kernel kill comes first"},
+		{started + thrown + "Direct buffer memory\n", "-Xmx1g", "Direct memory exhausted at 64.0 MiB"},
+		{started + thrown + "Metaspace\n", "", "These flags failed in the incident: Metaspace exhausted\n"},
+		{thrown + "Java heap space\n", "-Xmx1g", "cure the incident: Java heap exhausted\n"},
+		{killedInTwoGiB + "JAVA_OPTS=-Xmx600m\n", "", "These flags failed in the incident: a kernel kill at 2.00 GiB"},
+		{killedInTwoGiB + "JAVA_OPTS=-Xmx600m\n", "-Xmx500m", "cannot tell"},
+	} {
+		r := runWithInput([]byte(c.text), "plan", "-", "--", c.flags)
+		if r.mustSay(t, 0, c.want); strings.Contains(r.out, "It fits") {
+			t.Error(r.out)
+		}
+	}
+	// Nothing failed, or the budget explains the kill and has been put right.
+	runWithInput([]byte(started), "plan", "-").mustSay(t, 0, "It fits")
+	runWithInput([]byte(killedInTwoGiB+"JAVA_OPTS=-Xmx2g\n"), "plan", "-", "--", "-Xmx1g").mustSay(t, 0, "It fits")
+}
+
 func TestPlanFromOtherProjectsCrashes(t *testing.T) {
 	files, _ := filepath.Glob(filepath.Join(testenv.Corpus(t, "hs_err"), "*.log"))
 	if len(files) == 0 || slices.ContainsFunc(files, func(file string) bool { return !decode[planned](t, "plan", file).Starts }) {

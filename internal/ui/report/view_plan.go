@@ -22,7 +22,8 @@ func Plan(p plan.Plan, others ...plan.Plan) Report {
 }
 
 func planPage(p plan.Plan, others []plan.Plan) Page {
-	page := Page{Title: p.FailsFirst.Summary, Alarm: p.Alarming(), Blocks: []Block{launchFacts(p)}}
+	page := Page{Title: p.FailsFirst.Summary, Alarm: p.Alarming() || p.RepeatsIncident()}
+	page.add(launchFacts(p))
 	add := func(heading string, blocks ...Block) {
 		page.add(Heading(heading))
 		page.add(blocks...)
@@ -69,7 +70,11 @@ func launchFacts(p plan.Plan) Facts {
 	if len(lines) == 0 {
 		lines = []string{"none"}
 	}
-	return Facts{fact("JVM", line), fact("Flags", lines...)}
+	facts := Facts{fact("JVM", line), fact("Flags", lines...)}
+	if p.Incident != nil && p.Incident.Summary != p.FailsFirst.Summary {
+		facts = append(facts, fact("Incident", p.Incident.Summary))
+	}
+	return facts
 }
 
 func warningFacts(warnings []plan.Warning) (facts Facts) {
@@ -220,6 +225,9 @@ func recommendedFacts(p plan.Plan) Facts {
 		advice := fmt.Sprintf("Keep the heap of %s, and raise the limit to %s.",
 			humanize.Bytes(*p.Limits[area.Heap]), humanize.Bytes(r.MemoryForHeap))
 		facts = append(facts, fact("Or", advice))
+	}
+	if r.Caveat != "" {
+		facts = append(facts, fact("But", r.Caveat))
 	}
 	return facts
 }
