@@ -33,6 +33,19 @@ func (p Plan) Alarming() bool {
 	return p.FailsFirst.Outcome != JavaError || p.FailsFirst.Area != area.Heap
 }
 
+// Room says how the budget stands against the limit, with no claim on what fails.
+func (p Plan) Room() string {
+	const start = "With a full heap and this load, the JVM "
+	switch b := p.Budget; {
+	case p.Limits[area.Container] == nil:
+		return start + "needs " + about(b.Total) + "."
+	case b.Headroom < 0:
+		return start + "needs " + about(uint64(-b.Headroom)) + " more than its limit, which risks a kernel kill."
+	default:
+		return start + "leaves " + about(b.spare()) + " of its limit."
+	}
+}
+
 // errorOf returns what a JDK throws when an area is full, with N for a number.
 func errorOf(id area.ID, jdk int) string {
 	shortest := ""

@@ -46,6 +46,14 @@ func (l Load) Or(other Load) Load {
 	}
 }
 
+// Over is Or for a load that the user gives. Its classes also replace the sizes that were measured for others.
+func (l Load) Over(measured Load) Load {
+	if l.Classes > 0 {
+		measured.Metaspace, measured.Code = 0, 0
+	}
+	return l.Or(measured)
+}
+
 // UsualLoad is the load of a typical service that is given this much memory.
 func UsualLoad(memory uint64) Load {
 	mebibytes := memory / mib

@@ -24,6 +24,8 @@ type Request struct {
 	// Tried are more arguments, which override all those of the Launch.
 	Tried []string `json:"tried,omitempty"`
 	Load  Load     `json:"load"`
+	// WholeLoad says that what the Load lacks is none, and not unknown.
+	WholeLoad bool `json:"-"`
 	// NoLimit says that Memory is only a guess at the machine's.
 	NoLimit bool `json:"no_limit,omitempty"`
 	// Pod is nil unless other containers share a limit with the JVM's.
@@ -84,7 +86,10 @@ func Make(request Request) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	load := request.Load.orUsual(jvm)
+	load := request.Load
+	if !request.WholeLoad {
+		load = load.orUsual(jvm)
+	}
 	c := configuration{
 		launch:  request.Launch,
 		given:   given,

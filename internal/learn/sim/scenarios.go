@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
 	"whyoom/internal/learn/scenario"
 	"whyoom/internal/learn/sim/workload"
@@ -25,7 +26,26 @@ func ScenarioWorkload(name string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("no scenario %q", name)
 	}
+	// These limits make it fail, so they belong to the workload. The lab's others only protect the host.
+	s, _ := scenario.Find(name)
+	switch {
+	case s.Data > 0:
+		text = fmt.Appendf(text, "system: {data: %s}\n", plan.FlagSize(s.Data))
+	case s.Memory > 0:
+		text = fmt.Appendf(text, "system: {memory: %s}\n", plan.FlagSize(s.Memory))
+	}
 	return text, nil
+}
+
+// ScenarioFlags returns the lab's flags for a scenario, without those that the JDK does not know.
+func ScenarioFlags(s scenario.Scenario, jdk int) []string {
+	return slices.DeleteFunc(s.Flags(jdk, nil), func(flag string) bool { return isUnknown(flag, jdk) })
+}
+
+func isUnknown(flag string, jdk int) bool {
+	_, err := sizing.Size(sizing.Launch{JDK: jdk, CPUs: 1, Memory: machineMemory, Args: []string{flag}})
+	refusal, refused := errors.AsType[*sizing.Refusal](err)
+	return refused && strings.HasPrefix(refusal.Message, "Unrecognized")
 }
 
 // RunScenario simulates one of the lab's scenarios, with the flags and the limit that the lab gives it.
@@ -44,20 +64,11 @@ func RunScenario(ctx context.Context, name string, options Options) (Result, err
 	}
 	s, _ := scenario.Find(name)
 	w.Name = name
-	options.Flags = s.Flags(w.JDK, options.Flags)
-	// The lab's other limits only protect the host, so they are not simulated.
-	if s.Data > 0 {
-		w.System.Data = int64(s.Data)
-	}
-	if s.Memory > 0 {
-		w.System.Memory = int64(s.Memory)
-	}
+	options.Flags = withoutOverridden(s.Flags(w.JDK, options.Flags), options.Flags, w.JDK)
 	// Drop the flags that this JDK does not know. The lab does not run such a scenario on this JDK.
 	var notes []string
 	for _, flag := range s.Flags(w.JDK, nil) {
-		_, err := sizing.Size(sizing.Launch{JDK: w.JDK, CPUs: 1, Memory: machineMemory, Args: []string{flag}})
-		var refusal *sizing.Refusal
-		if errors.As(err, &refusal) && strings.HasPrefix(refusal.Message, "Unrecognized") {
+		if isUnknown(flag, w.JDK) {
 			options.Flags = slices.DeleteFunc(options.Flags, func(each string) bool { return each == flag })
 			notes = append(notes, fmt.Sprintf("JDK %d does not know %s, so the scenario runs without it.", w.JDK, flag))
 		}
@@ -66,4 +77,14 @@ func RunScenario(ctx context.Context, name string, options Options) (Result, err
 	result, err := simulate(ctx, w, options, launch)
 	result.Notes = append(result.Notes, notes...)
 	return result, err
+}
+
+// withoutOverridden takes the lab's flags followed by the user's, and leaves out those that the user's set again.
+func withoutOverridden(all, user []string, jdk int) []string {
+	given, _ := sizing.Parse(sizing.Launch{JDK: jdk, Args: user})
+	lab := slices.DeleteFunc(slices.Clone(all[:len(all)-len(user)]), func(flag string) bool {
+		options, _ := sizing.Parse(sizing.Launch{JDK: jdk, Args: []string{flag}})
+		return len(options) == 1 && given.Has(options[0].Name)
+	})
+	return append(lab, user...)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"whyoom/internal/jvm/area"
+	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
 	"whyoom/internal/learn/sim/workload"
 )
@@ -25,6 +26,8 @@ type Options struct {
 	Memory           int64
 	Duration         float64 // seconds
 	ExpandableStacks bool
+	// Load replaces the classes, threads and buffers that the program has from start to end.
+	Load plan.Load
 }
 
 // The defaults for what neither the workload nor the options set.
@@ -54,6 +57,7 @@ func simulate(ctx context.Context, w workload.Workload, options Options, launch 
 	w.System.Memory = cmp.Or(options.Memory, w.System.Memory)
 	w.Duration = cmp.Or(options.Duration, w.Duration)
 	w.ExpandableStacks = w.ExpandableStacks || options.ExpandableStacks
+	w.Activities = withLoad(w.Activities, options.Load)
 	if !(w.Duration >= 0 && w.Duration <= workload.Longest) {
 		return Result{}, fmt.Errorf("the duration must be at most %d seconds", workload.Longest)
 	}
@@ -82,7 +86,7 @@ func simulate(ctx context.Context, w workload.Workload, options Options, launch 
 	if jvm.Heap.Limit > maxHeap {
 		return Result{}, fmt.Errorf("a heap of more than %d TiB is not simulated", maxHeap>>40)
 	}
-	w.System.Memory = cmp.Or(w.System.Memory, max(machineMemory, 2*int64(jvm.Heap.Limit)))
+	w.System.Memory = cmp.Or(w.System.Memory, int64(MachineMemory(jvm.Heap.Limit)))
 	p := newProgram(ctx, w, jvm, baselineOf(w.JDK, options.Flags))
 	err = p.run()
 	if ctx.Err() != nil {

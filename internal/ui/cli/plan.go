@@ -143,10 +143,7 @@ func (p *planner) overlay(r plan.Request) plan.Request {
 	}
 	r.HostMemory = cmp.Or(given.HostMemory, r.HostMemory)
 	r.Tried = given.Tried
-	if given.Load.Classes > 0 {
-		r.Load.Metaspace, r.Load.Code = 0, 0
-	}
-	r.Load = given.Load.Or(r.Load)
+	r.Load = given.Load.Over(r.Load)
 	env := map[string]string{}
 	maps.Copy(env, r.Env)
 	maps.Copy(env, given.Env)

@@ -11,6 +11,7 @@ import (
 	"whyoom/internal/learn/sim"
 	"whyoom/internal/learn/sim/workload"
 	"whyoom/internal/ui/report"
+	"whyoom/internal/ui/setting"
 )
 
 func newSimulate(streams Streams) *cobra.Command {
@@ -41,10 +42,11 @@ func newSimulate(streams Streams) *cobra.Command {
 	flags.Func("jdk", jdkHelp, modelledJDKInto(&options.JDK))
 	flags.Func("cpus", "give the process a `NUMBER` of CPUs, such as 2, 1.5 or 500m (default from the file, or 2)",
 		cpusInto(&options.CPUs))
+	addLoadFlags(command, &options.Load)
 	flags.BoolVar(&options.ExpandableStacks, "expandable-stacks", false,
 		"let stacks grow, as the specification allows and HotSpot does not")
 	flags.Func("memory", "kill the process when it uses more than `SIZE` of RAM, as a container's limit does",
-		sizeInto(&memory, 1<<20))
+		into(&memory, setting.Memory))
 	const durationHelp = "simulate this `TIME`, such as 90s, 12h or 7d (default from the file, or one day)"
 	flags.Func("duration", durationHelp, func(text string) (err error) {
 		options.Duration, err = workload.ParseDuration(text)
@@ -69,7 +71,7 @@ func newSimulate(streams Streams) *cobra.Command {
 		}
 		options.Memory = int64(memory)
 		options.Flags, err = modelledFlags(passed)
-		if err := cmp.Or(err, out.prepare(names...)); err != nil {
+		if err := cmp.Or(err, options.Load.Check(), out.prepare(names...)); err != nil {
 			return err
 		}
 		program, err := reader.simulated(command.Context(), names)

@@ -56,9 +56,7 @@ func endpoints() []endpoint {
 		own(questions.Diff.Name, (*Explorer).diff, hasTwoDumps).with(cached),
 
 		own("model", (*Explorer).model, always).with(liveOnly),
-		own("plan", (*Explorer).plan, always).with(liveOnly),
-		own("workload", (*Explorer).program, always).with(liveOnly),
-		own("simulation", (*Explorer).simulation, always).with(liveOnly),
+		own("trial", (*Explorer).trial, always).with(liveOnly),
 		own("recording", (*Explorer).recording, always).with(liveOnly),
 		own("step", (*Explorer).step, always).with(liveOnly),
 	}

@@ -1,33 +1,28 @@
 package explorer
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
-	"whyoom/internal/evidence/parse"
 	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
 	"whyoom/internal/learn/scenario"
+	"whyoom/internal/learn/sim"
+	"whyoom/internal/ui/setting"
 )
 
-// incidentRequest is the incident's JVM, as far as the evidence tells.
-func (e *Explorer) incidentRequest() plan.Request {
-	if e.Diagnosis == nil {
-		return plan.Request{Launch: sizing.Launch{Memory: 1 << 30, Args: []string{"-Xmx512m"}}}
-	}
-	return e.Judgement.Process.PlanRequest()
-}
-
-// A model is the form of "Try flags": its choices, and the settings to start from.
+// A model is the form of "Try flags": its choices, and the settings that the chosen program starts from.
 type model struct {
 	OldestJDK int       `json:"oldest_jdk"`
 	NewestJDK int       `json:"newest_jdk"`
 	Programs  []program `json:"programs"`
-	Settings  settings  `json:"settings"`
-	// Guessed names the settings that the evidence does not give.
-	Guessed []string `json:"guessed"`
+	Program   program   `json:"program"`
+	Fields    []field   `json:"fields"`
+	// Reset is the text of the link that brings the Fields back.
+	Reset string `json:"reset"`
 }
 
 type program struct {
@@ -35,90 +30,123 @@ type program struct {
 	Shows string `json:"shows"`
 }
 
-// settings are the form's fields, as they are typed.
-type settings struct {
-	JDK     string `json:"jdk"`
-	CPUs    string `json:"cpus"`
-	Memory  string `json:"memory"`
-	Flags   string `json:"flags"`
-	Program string `json:"program"`
+// The programs that are not scenarios of the lab.
+const (
+	fromGCLog    = "gc-log"
+	usualService = "service"
+)
+
+// A field is one setting. If it is empty, the program decides, as when the command line leaves the option out.
+type field struct {
+	Name   string `json:"name"`
+	Label  string `json:"label"`
+	Start  string `json:"start"`
+	Source source `json:"source"`
 }
 
-func (e *Explorer) model(request) (model, error) {
-	programs := each(scenario.All(), func(s scenario.Scenario) program { return program{Name: s.Name, Shows: s.Shows} })
-	if hasGCLog(e) {
-		const shows = "The program that wrote the GC log, with the rates that the log shows."
-		programs = slices.Insert(programs, 0, program{Name: fromGCLog, Shows: shows})
-	}
-	jvm := e.jvm().Completed()
-	return model{
-		OldestJDK: sizing.OldestJDK,
-		NewestJDK: max(sizing.NewestJDK, jvm.JDK),
-		Programs:  programs,
-		Guessed:   e.guessedSettings(),
-		Settings: settings{
-			JDK:     fmt.Sprint(jvm.JDK),
-			CPUs:    fmt.Sprint(jvm.CPUs),
-			Memory:  mebibytes(jvm.Memory),
-			Flags:   strings.Join(jvm.Args, " "),
-			Program: programs[0].Name,
-		},
-	}, nil
-}
+// A source is where a setting is from, in the page's words.
+type source string
 
-func (e *Explorer) guessedSettings() (names []string) {
+const (
+	measured    source = "measured"
+	guessed     source = "guessed"
+	fromLab     source = "the lab's"
+	fromProgram source = "the program's"
+)
+
+// incidentRequest is the incident's JVM, as far as the evidence tells.
+func (e *Explorer) incidentRequest() plan.Request {
 	if e.Diagnosis == nil {
-		return nil
+		return plan.Request{}
 	}
+	return e.Judgement.Process.PlanRequest()
+}
+
+func (e *Explorer) programs() (all []program) {
+	if hasGCLog(e) {
+		all = append(all, program{Name: fromGCLog, Shows: "The incident's program, as the evidence shows it"})
+	}
+	all = append(all, program{Name: usualService, Shows: "A service with a steady load, which fills its heap in time"})
+	for _, s := range scenario.All() {
+		all = append(all, program{Name: s.Name, Shows: s.Shows})
+	}
+	return all
+}
+
+func (e *Explorer) model(r request) (model, error) {
+	programs := e.programs()
+	chosen := max(slices.IndexFunc(programs, func(p program) bool { return p.Name == r.Get("program") }), 0)
+	m := model{OldestJDK: sizing.OldestJDK, Programs: programs, Program: programs[chosen]}
+
 	known := e.jvm()
-	if known.JDK == 0 {
-		names = append(names, "jdk")
+	usual := known
+	usual.JDK = cmp.Or(known.JDK, plan.LikelyJDK(known.Args))
+	usual = usual.Completed()
+	m.NewestJDK = max(sizing.NewestJDK, usual.JDK)
+	m.Fields = []field{
+		{Name: "jdk", Label: "JDK", Start: strconv.Itoa(usual.JDK), Source: measuredIf(known.JDK > 0)},
+		{Name: "cpus", Label: "CPUs", Start: strconv.Itoa(usual.CPUs), Source: measuredIf(known.CPUs > 0)},
 	}
-	if known.Memory == 0 {
-		names = append(names, "memory")
-	}
-	if known.CPUs == 0 {
-		names = append(names, "cpus")
-	}
-	return names
-}
 
-// launch reads the settings of the page's form.
-func (r request) launch() (launch sizing.Launch, err error) {
-	launch.Memory = parse.Size(strings.TrimSpace(r.Get("memory")))
-	launch.Args = sizing.Fields(r.Get("flags"))
-	// A text that is not a number gives 0, which is refused below.
-	launch.JDK, _ = r.number("jdk")
-	launch.CPUs, _ = r.number("cpus")
+	s, isScenario := scenario.Find(m.Program.Name)
 	switch {
-	case launch.JDK < sizing.OldestJDK || launch.JDK > sizing.HighestJDK:
-		err = fmt.Errorf("choose a JDK from %d to %d", sizing.OldestJDK, sizing.HighestJDK)
-	case launch.Memory < 1<<20:
-		err = errors.New("write the memory as a size, such as 512m or 2Gi")
-	case launch.CPUs == 0:
-		err = errors.New("write the CPUs as a whole number, 1 or more")
-	case len(launch.Args) > 0 && !strings.HasPrefix(launch.Args[0], "-"):
-		err = fmt.Errorf("%q is not a JVM flag", launch.Args[0])
+	case isScenario:
+		typedJDK, _ := setting.JDK(r.Get("jdk"))
+		flags := sim.ScenarioFlags(s, cmp.Or(typedJDK, usual.JDK))
+		m.Fields = slices.Concat(m.Fields, launchFields(s.Memory, fromLab, flags, fromLab), loadFields(plan.Load{}, fromProgram))
+		m.Reset = "Use the lab's flags"
+	case e.Diagnosis == nil:
+		example := launchFields(1<<30, guessed, []string{"-Xmx512m"}, guessed)
+		m.Fields = slices.Concat(m.Fields, example, loadFields(plan.Load{}, guessed))
+		m.Reset = "Start again"
+	default:
+		launch := launchFields(known.Memory, measuredIf(known.Memory > 0), known.Args, measuredIf(len(known.Args) > 0))
+		m.Fields = slices.Concat(m.Fields, launch, loadFields(known.Load, guessed))
+		m.Reset = "Use the incident's settings"
 	}
-	return launch, err
+	return m, nil
 }
 
-// A planView is a plan, with what Go's methods derive from it.
-type planView struct {
-	plan.Plan
-	Alarming bool     `json:"alarming"`
-	Uses     []string `json:"uses"` // the names of the budget's parts
+func measuredIf(known bool) source {
+	if known {
+		return measured
+	}
+	return guessed
 }
 
-func (e *Explorer) plan(r request) (planView, error) {
-	launch, err := r.launch()
-	if err != nil {
-		return planView{}, err
+func launchFields(memory uint64, memoryFrom source, flags []string, flagsFrom source) []field {
+	return []field{
+		{Name: "memory", Label: "Memory", Start: sizeText(memory), Source: memoryFrom},
+		{Name: "flags", Label: "JVM flags, or a java command", Start: strings.Join(flags, " "), Source: flagsFrom},
 	}
-	p, err := plan.Make(plan.Request{Launch: launch, Load: e.jvm().Load})
-	if err != nil {
-		return planView{}, err
+}
+
+// loadFields has what was measured. The rest is empty, and is from the other source.
+func loadFields(load plan.Load, other source) []field {
+	fields := []field{
+		{Name: "classes", Label: "Classes", Start: countText(load.Classes), Source: measured},
+		{Name: "threads", Label: "Threads", Start: countText(load.Threads), Source: measured},
+		{Name: "direct", Label: "Direct buffers", Start: sizeText(load.Direct), Source: measured},
 	}
-	uses := each(p.Budget.Parts, func(part plan.Part) string { return part.Use.Name() })
-	return planView{Plan: p, Alarming: p.Alarming(), Uses: uses}, nil
+	for i := range fields {
+		if fields[i].Start == "" {
+			fields[i].Source = other
+		}
+	}
+	return fields
+}
+
+// sizeText writes a size as it can be typed, and 0 as nothing. It rounds up what is not a whole number of KiB.
+func sizeText(bytes uint64) string {
+	if bytes == 0 {
+		return ""
+	}
+	return plan.FlagSize((bytes + 1023) &^ 1023)
+}
+
+func countText(count int) string {
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprint(count)
 }

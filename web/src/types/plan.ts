@@ -20,6 +20,12 @@ export interface Change {
   to: string;
 }
 
+export interface Comparison {
+  area: string;
+  repeats: boolean;
+  summary: string;
+}
+
 export interface Failure {
   area: string;
   outcome: string;
@@ -65,6 +71,7 @@ export interface Recommendation {
   total: number;
   headroom: number;
   memory_for_given_heap?: number;
+  caveat?: string;
 }
 
 export interface Warning {

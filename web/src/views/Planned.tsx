@@ -1,21 +1,26 @@
-import { useAnswer } from "../api";
 import { bytes } from "../format";
 import { AreaMap, areaName } from "../parts/AreaMap";
-import { Await } from "../parts/Await";
 import { Facts, Prose } from "../parts/Blocks";
 import { Card } from "../parts/Layout";
-import { type Arguments, here } from "../router";
-import type { PlanView } from "../types/explorer";
+import { here } from "../router";
+import type { Headline, PlanView } from "../types/explorer";
+import { typing } from "./typed";
 
-function Budget({ plan: { budget, uses, memory } }: { plan: PlanView }) {
+function isLimited(plan: PlanView): boolean {
+  return plan.limits?.container !== null;
+}
+
+function Budget({ plan }: { plan: PlanView }) {
+  const { budget, uses } = plan;
+  const memory = isLimited(plan) ? plan.memory : budget.total;
   const share = (size: number) => `${(100 * size) / Math.max(memory, budget.total)}%`;
   return (
     <>
-      <div class="budget" role="img" aria-label={`About ${bytes(budget.total)} against a limit of ${bytes(memory)}`}>
+      <div class="budget" role="img" aria-label={`About ${bytes(budget.total)} in all`}>
         {budget.parts.map((part, i) => (
           <span key={part.use} class={`use-${part.use}`} style={{ width: share(part.bytes) }} title={uses[i]} />
         ))}
-        <b style={{ width: share(memory) }}>limit {bytes(memory)}</b>
+        <b style={{ width: share(memory) }}>{isLimited(plan) ? `limit ${bytes(memory)}` : `~${bytes(memory)} in all`}</b>
       </div>
       <ul class="legend">
         {budget.parts.map((part, i) => (
@@ -23,9 +28,11 @@ function Budget({ plan: { budget, uses, memory } }: { plan: PlanView }) {
             {uses[i]} <b>{(part.estimated ? "~" : "") + bytes(part.bytes)}</b>
           </li>
         ))}
-        <li class={budget.headroom < 0 ? "danger" : "headroom"}>
-          {budget.headroom < 0 ? "over the limit" : "headroom"} <b>~{bytes(Math.abs(budget.headroom))}</b>
-        </li>
+        {isLimited(plan) && (
+          <li class={budget.headroom < 0 ? "danger" : "headroom"}>
+            {budget.headroom < 0 ? "over the limit" : "headroom"} <b>~{bytes(Math.abs(budget.headroom))}</b>
+          </li>
+        )}
       </ul>
     </>
   );
@@ -41,59 +48,67 @@ function Edits({ add, change, remove }: PlanView["recommended"]) {
   return <Facts facts={[...edits, { label: "Keep", lines: [keep] }]} />;
 }
 
-function Outcome({ plan }: { plan: PlanView }) {
-  const { fails_first, warnings, recommended, areas, if_it_grows, assumed } = plan;
-  const limits = areas.map(({ area, limit, set_by }) => [
-    area,
-    <span key={area} title={set_by ?? "The default"}>
-      {limit === null ? "no limit" : `up to ${bytes(limit)}`}
-    </span>,
-  ]);
-  const flags = recommended.flags.join(" ");
+function Callout({ text, tone }: Headline) {
   return (
-    <>
-      <Card title="Plan" aside={`${plan.collector} collector; ~ marks an estimate`}>
-        <p class={plan.alarming ? "callout danger" : "callout good"}>
-          <Prose text={fails_first.summary} />
-        </p>
-        <Budget plan={plan} />
-        <AreaMap
-          compact
-          failed={fails_first.area}
-          failure="fails first"
-          notes={{ container: `up to ${bytes(plan.memory)}`, ...Object.fromEntries(limits) }}
-          jdk={plan.jdk}
-        />
-        {warnings.map(({ flag, problem, fix }, i) => (
-          <p key={i} class="callout warning">
-            <Prose text={`${flag ? `${flag}: ` : ""}${problem} ${fix}`} />
-          </p>
-        ))}
-      </Card>
-      <Card title="Flags that fit" aside={`~${bytes(recommended.headroom)} of headroom in ${bytes(recommended.memory)}`}>
-        <Edits {...recommended} />
-        <p>
-          <a class="button" href={here({ flags, memory: `${Math.ceil(recommended.memory / 2 ** 20)}m` })}>
-            Try these
-          </a>
-        </p>
-      </Card>
-      <Card title="If one area keeps growing">
-        <div class="wide-labels">
-          <Facts facts={if_it_grows.map(({ area, summary }) => ({ label: areaName(area), lines: [summary] }))} />
-        </div>
-        <p class="note">{assumed.join(" ")}</p>
-      </Card>
-    </>
+    <p class={`callout ${tone}`}>
+      <Prose text={text} />
+    </p>
   );
 }
 
-export function Planned({ launch }: { launch: Arguments }) {
+function Limits({ plan }: { plan: PlanView }) {
+  const upTo = (limit: number | null | undefined) => (typeof limit === "number" ? `up to ${bytes(limit)}` : "no limit");
+  const limits = plan.areas.map(({ area, limit, set_by }) => [
+    area,
+    <span key={area} title={set_by ?? "The default"}>
+      {upTo(limit)}
+    </span>,
+  ]);
+  const notes = { container: upTo(plan.limits?.container), ...Object.fromEntries(limits) };
+  return <AreaMap compact failed={plan.headline.fails} failure="fails first" notes={notes} jdk={plan.jdk} />;
+}
+
+function Recommended({ plan: { recommended } }: { plan: PlanView }) {
+  const settings = { flags: recommended.flags.join(" "), memory: `${Math.ceil(recommended.memory / 2 ** 20)}m` };
+  return (
+    <Card title="Flags for this limit" aside={`~${bytes(recommended.headroom)} of headroom in ${bytes(recommended.memory)}`}>
+      {recommended.caveat && <Callout text={recommended.caveat} tone="warning" />}
+      <Edits {...recommended} />
+      <p>
+        <a class="button" href={here(typing(settings))}>
+          Try these
+        </a>
+      </p>
+    </Card>
+  );
+}
+
+export function Planned({ plan }: { plan: PlanView }) {
+  const { headline, of_incident, warnings, if_it_grows, assumed } = plan;
   return (
     <div class="stack" data-part="plan">
-      <Await asked={useAnswer("plan", launch)} doing="Planning" keep>
-        {(plan) => <Outcome plan={plan} />}
-      </Await>
+      <Card title="Plan" aside={`${plan.collector} collector; ~ marks an estimate`}>
+        {of_incident && <Callout {...of_incident} />}
+        <Callout {...headline} />
+        <Budget plan={plan} />
+        <Limits plan={plan} />
+        {warnings.map(({ flag, problem, fix }, i) => (
+          <Callout key={i} text={`${flag ? `${flag}: ` : ""}${problem} ${fix}`} tone="warning" />
+        ))}
+        {assumed.length > 0 && <p class="note">{assumed.join(" ")}</p>}
+      </Card>
+      {isLimited(plan) ? (
+        <>
+          <Recommended plan={plan} />
+          <Card title="If another area keeps growing">
+            <div class="wide-labels">
+              <Facts facts={if_it_grows.map(({ area, summary }) => ({ label: areaName(area), lines: [summary] }))} />
+            </div>
+          </Card>
+        </>
+      ) : (
+        <p class="note">Give the memory limit to get flags for it.</p>
+      )}
     </div>
   );
 }

@@ -1,18 +1,15 @@
 import { useMemo } from "preact/hooks";
-import { useAnswer } from "../api";
 import { areaName } from "../parts/AreaMap";
-import { Await } from "../parts/Await";
 import { Blocks } from "../parts/Blocks";
 import { Chart, type Plot, type Series } from "../parts/Chart";
 import { Card } from "../parts/Layout";
-import { type Arguments, adjust, go, here } from "../router";
-import type { Model, SimulationView } from "../types/explorer";
+import type { SimulationView } from "../types/explorer";
 import type { Series as AreaSeries } from "../types/sim";
 
 const heapParts: Record<string, string> = { eden: "array", survivors: "library", "old-generation": "application" };
 
-function plotOf(one: AreaSeries, { timeline, area: failed }: SimulationView): Plot {
-  const colour = one.area === failed ? "danger" : "accent";
+function plotOf(one: AreaSeries, { timeline, headline }: SimulationView): Plot {
+  const colour = one.area === headline.fails ? "danger" : "accent";
   const series: Series[] = [{ label: "Used", colour, look: "area", values: one.used }];
   if (one.reachable) series.push({ label: "Reachable", colour: "ink", look: "dashes", values: one.reachable });
   for (const part of one.area === "heap" ? timeline.series : []) {
@@ -31,7 +28,8 @@ function plotOf(one: AreaSeries, { timeline, area: failed }: SimulationView): Pl
 }
 
 function Run({ simulation }: { simulation: SimulationView }) {
-  const { page, area: failed, timeline } = simulation;
+  const { page, headline, timeline } = simulation;
+  const failed = headline.fails;
   const plots = useMemo(() => {
     const telling = ({ area, used }: AreaSeries) =>
       area === failed || area === "heap" || (!heapParts[area] && Math.max(...used) > 1.2 * Math.min(...used));
@@ -45,7 +43,7 @@ function Run({ simulation }: { simulation: SimulationView }) {
   }, [simulation, timeline, failed]);
   return (
     <>
-      <p class={simulation.alarming ? "callout danger" : "callout good"}>{page.title}</p>
+      <p class={`callout ${headline.tone}`}>{headline.text}</p>
       {plots.map(({ name, plot }, i) => (
         <div key={name}>
           <h3>{name}</h3>
@@ -57,52 +55,11 @@ function Run({ simulation }: { simulation: SimulationView }) {
   );
 }
 
-interface Props {
-  model: Model;
-  args: Arguments;
-  program: string;
-  /** The user's own, which stands in for the program's. */
-  workload: string | undefined;
-}
-
-export function Simulated({ model, args, program, workload }: Props) {
-  const { text: original, lab } = useAnswer("workload", { program, jdk: args.jdk }).value ?? {};
-  const choice = (
-    <select
-      name="program"
-      aria-label="Program"
-      value={program}
-      onChange={(event) => go(here({ program: event.currentTarget.value, workload: "" }))}
-    >
-      {model.programs.map(({ name }) => (
-        <option key={name}>{name}</option>
-      ))}
-    </select>
-  );
+export function Simulated({ simulation }: { simulation: SimulationView | undefined }) {
   return (
     <div class="stack" data-part="simulation">
-      <Card
-        title="Simulation"
-        aside={
-          <span class="tools">
-            {lab && <a href={here({ ...lab })}>Use the lab's flags</a>}
-            {choice}
-          </span>
-        }
-      >
-        <details>
-          <summary>{workload ? "Your own workload" : model.programs.find(({ name }) => name === program)?.shows}</summary>
-          <textarea
-            aria-label="Workload"
-            rows={12}
-            spellcheck={false}
-            value={workload ?? original ?? ""}
-            onInput={(event) => adjust({ workload: event.currentTarget.value || "\n" })}
-          />
-        </details>
-        <Await asked={useAnswer("simulation", args)} doing="Simulating" keep>
-          {(simulation) => <Run simulation={simulation} />}
-        </Await>
+      <Card title="Simulation">
+        {simulation ? <Run simulation={simulation} /> : <p class="callout danger">The JVM does not start. The plan says why.</p>}
       </Card>
     </div>
   );

@@ -1,0 +1,105 @@
+package explorer
+
+import (
+	"cmp"
+	"slices"
+
+	"whyoom/internal/jvm/area"
+	"whyoom/internal/jvm/plan"
+	"whyoom/internal/jvm/sizing"
+	"whyoom/internal/learn/sim"
+)
+
+// planRequest has the form's JVM. With no limit, it has the machine that a simulation takes.
+func planRequest(launch sizing.Launch, load plan.Load) plan.Request {
+	request := plan.Request{Launch: launch, Load: load, NoLimit: launch.Memory == 0}
+	if request.NoLimit {
+		options, _ := sizing.Parse(launch)
+		request.Memory = sim.MachineMemory(options.Bytes("MaxHeapSize", 0))
+	}
+	return request
+}
+
+// service returns the workload of the program that `whyoom plan` assumes for these settings.
+func (a assumptions) service() ([]byte, error) {
+	p, err := plan.Make(planRequest(a.launch, a.load()))
+	return sim.Service(p), err
+}
+
+// planFor plans for the JVM and the load that were simulated.
+func (e *Explorer) planFor(a assumptions, kept []string, run simulated) (plan.Plan, error) {
+	launch := a.launch
+	launch.Args = slices.Concat(kept, launch.Args)
+	launch.Memory = cmp.Or(launch.Memory, uint64(run.System.Memory))
+	request := planRequest(launch, a.load())
+	isService := a.program == usualService && !a.edited
+	if ran := len(run.Timeline.Seconds) > 0; ran && !isService {
+		request.Load, request.WholeLoad = request.Load.Over(run.Load()), true
+	}
+	request.Incident = e.jvm().Incident
+	return plan.Make(request)
+}
+
+// A planView is a plan, in words that agree with the simulation beside it.
+type planView struct {
+	plan.Plan
+	Headline headline `json:"headline"`
+	// OfIncident sets the flags against the incident's failure. It is nil if there is nothing to add.
+	OfIncident *headline `json:"of_incident,omitempty"`
+	Uses       []string  `json:"uses"` // the names of the budget's parts
+}
+
+func planViewOf(p plan.Plan, a assumptions, run simulated) planView {
+	view := planView{
+		Plan:     p,
+		Headline: planHeadline(p, run),
+		Uses:     each(p.Budget.Parts, func(part plan.Part) string { return part.Use.Name() }),
+	}
+	answered := a.program == fromGCLog && run.Area != area.Unknown
+	switch {
+	case p.RepeatsIncident():
+		view.OfIncident = &headline{Text: p.Incident.Summary + ".", Tone: danger}
+	case p.Incident != nil && !answered:
+		view.OfIncident = &headline{Text: p.Incident.Summary + ".", Tone: warning}
+	}
+	// The simulation says how its own area fails, and knows limits of the system that a plan does not.
+	systemLimits := run.System.Data > 0 || run.System.Threads > 0
+	view.IfItGrows = slices.DeleteFunc(slices.Clone(p.IfItGrows), func(f plan.Failure) bool {
+		return f.Area == view.Headline.Fails || systemLimits && f.Outcome == plan.KernelKill
+	})
+	view.Assumed = sizing.Caveats(p.JDK) // the form shows the rest
+	return view
+}
+
+// planHeadline leaves it to the simulation to say what fails first: a plan knows the limits, but not what grows.
+func planHeadline(p plan.Plan, run simulated) headline {
+	own := p.FailsFirst.Summary + "."
+	explains := p.Alarming() && (p.Incident == nil || p.Incident.Summary != p.FailsFirst.Summary)
+	switch {
+	case !p.Starts:
+		return headline{Text: own, Tone: danger}
+	case run.failed() && explains && p.FailsFirst.Area == run.Area:
+		return headline{Text: own, Tone: danger, Fails: run.Area}
+	case run.failed():
+		text := "The first failure is the simulation's: " + plan.FailureName(run.Area) + ". " + p.Room()
+		return headline{Text: text, Tone: danger, Fails: run.Area}
+	case run.Area == area.Unknown, p.Alarming(), p.Incident != nil:
+		return headline{Text: p.Room(), Tone: roomTone(p, run)}
+	}
+	return headline{Text: own, Tone: good}
+}
+
+// roomTone is green only if nothing speaks against these flags.
+func roomTone(p plan.Plan, run simulated) tone {
+	if run.Area == area.Unknown || p.Alarming() || p.RepeatsIncident() {
+		return warning
+	}
+	return good
+}
+
+// heedIncident keeps a model of the incident's program from an all-clear for limits with which the real one failed.
+func heedIncident(view *simulationView, p plan.Plan, a assumptions) {
+	if a.program == fromGCLog && p.RepeatsIncident() && view.Headline.Tone == good {
+		view.Headline.Tone = warning
+	}
+}
