@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"whyoom/internal/diagnose"
-	"whyoom/internal/jvm/plan"
 	"whyoom/internal/learn/sim"
 )
 
@@ -18,8 +17,6 @@ type Settings struct {
 	sim.Options
 	// AllFlags says that Flags take the place of the incident's. Otherwise they are added to them.
 	AllFlags bool
-	// Load is the threads, classes and direct memory, which count towards a limit on RAM.
-	Load plan.Load
 }
 
 // Subject returns the process to forecast for: the one in trouble, or else one that has a GC log.

@@ -6,7 +6,6 @@ import (
 
 	"whyoom/internal/jvm/area"
 	"whyoom/internal/jvm/plan"
-	"whyoom/internal/jvm/sizing"
 	"whyoom/internal/learn/sim/workload"
 )
 
@@ -60,8 +59,7 @@ activities:
 	return fmt.Appendf(nil, text, workload.Version, p.Load.Classes, p.Load.Threads, buffers, bufferSize, methods, methodSize)
 }
 
-// Load returns the most that the program had of each part of a load.
-func (r Result) Load() plan.Load {
+func (r Result) peakLoad() plan.Load {
 	peak := func(id area.ID) uint64 {
 		for _, series := range r.Timeline.Series {
 			if series.Area == id {
@@ -71,9 +69,8 @@ func (r Result) Load() plan.Load {
 		return 0
 	}
 	metaspace := peak(area.ForClasses(r.JDK))
-	classes := newMethodArea(sizing.JVM{JDK: r.JDK}, metadata{})
 	return plan.Load{
-		Classes:   int(int64(metaspace) / classes.sizeOf(workload.AverageClass).total()),
+		Classes:   int(float64(metaspace) / ClassSize(r.JDK)),
 		Threads:   max(int(peak(area.Threads))-ownThreads, 1),
 		Direct:    peak(area.Direct),
 		Metaspace: metaspace,

@@ -6,6 +6,7 @@ import (
 
 	"whyoom/internal/base/humanize"
 	"whyoom/internal/jvm/area"
+	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
 	"whyoom/internal/learn/sim/gc"
 	"whyoom/internal/learn/sim/workload"
@@ -23,6 +24,8 @@ type Result struct {
 
 	// JVM is what the flags gave. It is zero if that JVM does not start.
 	JVM sizing.JVM `json:"-"`
+	// Load is the most that the program had of each part.
+	Load plan.Load `json:"-"`
 
 	Outcome Outcome `json:"outcome"`
 	// Basis is nil unless the program was made from an incident's evidence.
@@ -162,6 +165,7 @@ func (p *program) report(r *Result, err error) {
 	r.Reached = p.activities[culprit].reached()
 	r.Unit = p.activities[culprit].Name
 	r.Timeline = p.timeline(culprit, r.System.Memory > 0 || r.Area == area.Container)
+	r.Load = r.peakLoad()
 	r.Notes = append(r.Notes, p.notes...)
 }
 

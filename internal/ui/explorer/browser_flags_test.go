@@ -60,7 +60,7 @@ func leavesTypingAlone(p tab) {
 	p.until(caretAt, "6")
 
 	p.fill(flagsField, "")
-	p.see("[data-part=also]", "-Xmx512m")
+	p.see(planned+" [data-area=heap]", "up to 512 MiB") // a quarter of the memory
 	p.holds(flagsField, "")
 }
 
@@ -107,4 +107,20 @@ func keepsAScenariosLimit(p tab) {
 	p.see(planned+" [data-area=threads].failed", "")
 	p.see(simulation+" .callout.danger", "out of memory (threads)")
 	p.see("[data-part=also]", "208 MiB")
+	p.fill(flagsField, "-Xmx34m")
+	p.see("[data-part=also]", "keeps its own -XX:+UseSerialGC -Xss1m")
+}
+
+func TestBrowserSaysThatItCannotTell(t *testing.T) {
+	const log = "Picked up JAVA_TOOL_OPTIONS: -Xmx512m -XX:MaxDirectMemorySize=64m\n" +
+		"Exception in thread \"main\" java.lang.OutOfMemoryError: Direct buffer memory\n"
+	p := openTab(t, serve(t, evidenceOf(t, "", log)).URL())
+	p.visit("flags", "")
+	p.see(planned+" .callout.danger", "Direct memory exhausted at 64.0 MiB")
+	p.fill(flagsField, "-Xmx512m -XX:MaxDirectMemorySize=1g")
+	p.see(planned+" .callout.warning", "the limit is now 1.00 GiB")
+	p.see(simulation+" .callout.warning", "cannot tell")
+	if green := p.text(`document.querySelector("main .callout.good")?.textContent ?? ""`); green != "" {
+		t.Errorf("in green: %s", green)
+	}
 }

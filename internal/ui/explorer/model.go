@@ -9,6 +9,7 @@ import (
 
 	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
+	"whyoom/internal/learn/forecast"
 	"whyoom/internal/learn/scenario"
 	"whyoom/internal/learn/sim"
 	"whyoom/internal/ui/setting"
@@ -32,7 +33,7 @@ type program struct {
 
 // The programs that are not scenarios of the lab.
 const (
-	fromGCLog    = "gc-log"
+	ofIncident   = "incident"
 	usualService = "service"
 )
 
@@ -59,12 +60,29 @@ func (e *Explorer) incidentRequest() plan.Request {
 	if e.Diagnosis == nil {
 		return plan.Request{}
 	}
-	return e.Judgement.Process.PlanRequest()
+	subject := forecast.Subject(e.Judgement)
+	request := subject.Process.PlanRequest()
+	request.Launch = forecast.Launch(subject)
+	if request.Incident != nil {
+		request.Incident.Launch = request.Launch
+	}
+	return request
+}
+
+// incidentSources says whether the incident's JDK and flags are from the evidence.
+func (e *Explorer) incidentSources() (jdk, flags source) {
+	if e.Diagnosis == nil {
+		return guessed, guessed
+	}
+	p := forecast.Subject(e.Judgement).Process
+	args := e.jvm().Args
+	heapIsGuessed := (p.Heap.Limit == 0 || p.Heap.AtLeast) && !slices.Equal(args, p.PlanRequest().Args)
+	return measuredIf(p.JDK > 0), measuredIf(len(args) > 0 && !heapIsGuessed)
 }
 
 func (e *Explorer) programs() (all []program) {
-	if hasGCLog(e) {
-		all = append(all, program{Name: fromGCLog, Shows: "The incident's program, as the evidence shows it"})
+	if hasDiagnosis(e) {
+		all = append(all, program{Name: ofIncident, Shows: "The incident's program, as the evidence shows it"})
 	}
 	all = append(all, program{Name: usualService, Shows: "A service with a steady load, which fills its heap in time"})
 	for _, s := range scenario.All() {
@@ -79,13 +97,12 @@ func (e *Explorer) model(r request) (model, error) {
 	m := model{OldestJDK: sizing.OldestJDK, Programs: programs, Program: programs[chosen]}
 
 	known := e.jvm()
-	usual := known
-	usual.JDK = cmp.Or(known.JDK, plan.LikelyJDK(known.Args))
-	usual = usual.Completed()
+	usual := known.Completed()
+	jdkFrom, flagsFrom := e.incidentSources()
 	m.NewestJDK = max(sizing.NewestJDK, usual.JDK)
 	m.Fields = []field{
-		{Name: "jdk", Label: "JDK", Start: strconv.Itoa(usual.JDK), Source: measuredIf(known.JDK > 0)},
-		{Name: "cpus", Label: "CPUs", Start: strconv.Itoa(usual.CPUs), Source: measuredIf(known.CPUs > 0)},
+		{Name: "jdk", Label: "JDK", Start: strconv.Itoa(usual.JDK), Source: jdkFrom},
+		{Name: "cpus", Label: "CPUs", Start: strconv.Itoa(usual.CPUs), Source: guessed},
 	}
 
 	s, isScenario := scenario.Find(m.Program.Name)
@@ -100,7 +117,7 @@ func (e *Explorer) model(r request) (model, error) {
 		m.Fields = slices.Concat(m.Fields, example, loadFields(plan.Load{}, guessed))
 		m.Reset = "Start again"
 	default:
-		launch := launchFields(known.Memory, measuredIf(known.Memory > 0), known.Args, measuredIf(len(known.Args) > 0))
+		launch := launchFields(known.Memory, measuredIf(known.Memory > 0), known.Args, flagsFrom)
 		m.Fields = slices.Concat(m.Fields, launch, loadFields(known.Load, guessed))
 		m.Reset = "Use the incident's settings"
 	}

@@ -104,7 +104,7 @@ func TestFlagsStartFromTheIncident(t *testing.T) {
 	s := serve(t, evidenceOf(t, "", "Picked up JAVA_TOOL_OPTIONS: -Xmx512m\n"+leakLog()))
 	form := decode[model](t, s.get("model"))
 	starts := fmt.Sprint(form.Fields)
-	if form.Program.Name != fromGCLog || !strings.Contains(starts, "-Xmx512m -XX:+UseG1GC measured") || !strings.Contains(starts, "CPUs 2 guessed") {
+	if form.Program.Name != ofIncident || !strings.Contains(starts, "-Xmx512m -XX:+UseG1GC measured") || !strings.Contains(starts, "CPUs 2 guessed") {
 		t.Fatalf("the form has %v for %s", starts, form.Program.Name)
 	}
 	if said := s.try().Simulation.Headline; said.Fails != area.Heap {

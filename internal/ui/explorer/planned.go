@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"whyoom/internal/jvm/area"
 	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
 	"whyoom/internal/learn/sim"
@@ -32,12 +31,20 @@ func (e *Explorer) planFor(a assumptions, kept []string, run simulated) (plan.Pl
 	launch.Args = slices.Concat(kept, launch.Args)
 	launch.Memory = cmp.Or(launch.Memory, uint64(run.System.Memory))
 	request := planRequest(launch, a.load())
-	isService := a.program == usualService && !a.edited
-	if ran := len(run.Timeline.Seconds) > 0; ran && !isService {
-		request.Load, request.WholeLoad = request.Load.Over(run.Load()), true
-	}
 	request.Incident = e.jvm().Incident
-	return plan.Make(request)
+	usual, err := plan.Make(request)
+	if isService := a.program == usualService && !a.edited; err != nil || isService || !run.isModelled() {
+		return usual, err
+	}
+	request.Load, request.WholeLoad = request.Load.Over(run.Load), true
+	if run.Basis == nil {
+		return plan.Make(request)
+	}
+	// A forecast leaves out what was not measured, but the real program has it. So limits must leave room for it.
+	request.Load.Code = a.load().Code
+	p, err := plan.Make(request)
+	p.Recommended = usual.Recommended
+	return p, err
 }
 
 // A planView is a plan, in words that agree with the simulation beside it.
@@ -49,13 +56,13 @@ type planView struct {
 	Uses       []string  `json:"uses"` // the names of the budget's parts
 }
 
-func planViewOf(p plan.Plan, a assumptions, run simulated) planView {
+func planViewOf(p plan.Plan, run simulated) planView {
 	view := planView{
 		Plan:     p,
 		Headline: planHeadline(p, run),
 		Uses:     each(p.Budget.Parts, func(part plan.Part) string { return part.Use.Name() }),
 	}
-	answered := a.program == fromGCLog && run.Area != area.Unknown
+	answered := run.Basis != nil && run.Outcome != sim.CannotTell
 	switch {
 	case p.RepeatsIncident():
 		view.OfIncident = &headline{Text: p.Incident.Summary + ".", Tone: danger}
@@ -83,7 +90,7 @@ func planHeadline(p plan.Plan, run simulated) headline {
 	case run.failed():
 		text := "The first failure is the simulation's: " + plan.FailureName(run.Area) + ". " + p.Room()
 		return headline{Text: text, Tone: danger, Fails: run.Area}
-	case run.Area == area.Unknown, p.Alarming(), p.Incident != nil:
+	case run.Outcome == sim.CannotTell, p.Alarming(), p.Incident != nil:
 		return headline{Text: p.Room(), Tone: roomTone(p, run)}
 	}
 	return headline{Text: own, Tone: good}
@@ -91,15 +98,15 @@ func planHeadline(p plan.Plan, run simulated) headline {
 
 // roomTone is green only if nothing speaks against these flags.
 func roomTone(p plan.Plan, run simulated) tone {
-	if run.Area == area.Unknown || p.Alarming() || p.RepeatsIncident() {
+	if run.Outcome == sim.CannotTell || p.Alarming() || p.RepeatsIncident() {
 		return warning
 	}
 	return good
 }
 
 // heedIncident keeps a model of the incident's program from an all-clear for limits with which the real one failed.
-func heedIncident(view *simulationView, p plan.Plan, a assumptions) {
-	if a.program == fromGCLog && p.RepeatsIncident() && view.Headline.Tone == good {
+func heedIncident(view *simulationView, p plan.Plan, run simulated) {
+	if run.Basis != nil && p.RepeatsIncident() && view.Headline.Tone == good {
 		view.Headline.Tone = warning
 	}
 }

@@ -5,8 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"whyoom/internal/evidence/gclog"
-	"whyoom/internal/jvm/area"
+	"whyoom/internal/learn/forecast"
 	"whyoom/internal/learn/scenario"
 	"whyoom/internal/learn/sim"
 	"whyoom/internal/ui/report"
@@ -24,7 +23,6 @@ func (e *Explorer) simulate(ctx context.Context, a assumptions) (run simulated, 
 		JDK: a.launch.JDK, Flags: a.launch.Args, CPUs: a.launch.CPUs, Memory: int64(a.launch.Memory), Load: a.typedLoad,
 	}
 	name := a.program
-	var notes []string
 	switch _, isScenario := scenario.Find(name); {
 	case a.edited:
 		name, run.workload = "your workload", []byte(a.workload)
@@ -32,21 +30,27 @@ func (e *Explorer) simulate(ctx context.Context, a assumptions) (run simulated, 
 		run.workload, _ = sim.ScenarioWorkload(name)
 		run.Result, err = sim.RunScenario(ctx, name, options)
 		return run, err
-	case name == fromGCLog:
-		run.workload, notes, err = sim.Describe(gclog.Join(e.Judgement.WithGC().GCLogs()), options.Flags)
-	default:
-		run.workload, err = a.service()
-	}
-	if err != nil {
+	case name == ofIncident:
+		subject, settings := forecast.Subject(e.Judgement), forecast.Settings{Options: options, AllFlags: true}
+		run.workload = forecast.Workload(subject, settings)
+		run.Result, err = forecast.Run(ctx, subject, settings)
 		return run, err
+	default:
+		if run.workload, err = a.service(); err != nil {
+			return run, err
+		}
 	}
 	run.Result, err = sim.Run(ctx, run.workload, options)
 	run.Workload = cmp.Or(run.Workload, name)
-	run.Notes = slices.Concat(notes, run.Notes)
 	return run, err
 }
 
-func (s simulated) failed() bool { return s.Area != area.None && s.Area != area.Unknown }
+func (s simulated) failed() bool { return s.Outcome == sim.Fails }
+
+// isModelled reports whether a program ran. A forecast that has no model of one only starts the JVM.
+func (s simulated) isModelled() bool {
+	return s.Started() && (s.Basis == nil || s.Basis.Demand != forecast.UnknownDemand)
+}
 
 type simulationView struct {
 	Headline headline     `json:"headline"`
@@ -61,10 +65,10 @@ func (s simulated) view() simulationView {
 		page.Blocks = slices.Delete(page.Blocks, 1, 2)
 	}
 	said := headline{Text: page.Title, Tone: warning}
-	switch {
-	case s.failed():
+	switch s.Outcome {
+	case sim.Fails:
 		said.Tone, said.Fails = danger, s.Area
-	case s.Area == area.None:
+	case sim.NoFailure:
 		said.Tone = good
 	}
 	return simulationView{Headline: said, Timeline: s.Timeline, Page: page}

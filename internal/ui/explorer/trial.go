@@ -70,12 +70,12 @@ func (e *Explorer) try(r request, a assumptions, t *trial) error {
 	case refused && p.Starts:
 		return refusal
 	}
-	t.Plan = new(planViewOf(p, a, run))
+	t.Plan = new(planViewOf(p, run))
 	if p.Starts {
 		t.Simulation = new(run.view())
-		heedIncident(t.Simulation, p, a)
+		heedIncident(t.Simulation, p, run)
 	}
-	t.Also = alsoAssumed(kept, run)
+	t.Also = alsoAssumed(a, kept, run)
 	t.InEffect = map[string]string{
 		"jdk":     fmt.Sprint(p.JDK),
 		"cpus":    fmt.Sprint(p.CPUs),
@@ -111,7 +111,11 @@ func keptFlags(simulated []string, form sizing.Launch) []string {
 	return slices.DeleteFunc(all, func(o sizing.Option) bool { return typed.Has(o.Name) }).Shown()
 }
 
-func alsoAssumed(kept []string, run simulated) (sentences []string) {
+func alsoAssumed(a assumptions, kept []string, run simulated) (sentences []string) {
+	if load := a.load(); run.Basis != nil && run.isModelled() && (load.Threads == 0 || load.Classes == 0) {
+		sentences = append(sentences, "Where the load is guessed, it is the least that the evidence allows. "+
+			"Give your own figures if the memory limit is close.")
+	}
 	if len(kept) > 0 {
 		sentences = append(sentences, "The program keeps its own "+strings.Join(kept, " ")+", unless you override that.")
 	}
