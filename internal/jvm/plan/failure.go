@@ -42,7 +42,7 @@ func (p Plan) Room() string {
 	case b.Headroom < 0:
 		return start + "needs " + about(uint64(-b.Headroom)) + " more than its limit, which risks a kernel kill."
 	default:
-		return start + "leaves " + about(b.spare()) + " of its limit."
+		return start + "leaves " + about(b.spare()) + " of its memory limit."
 	}
 }
 

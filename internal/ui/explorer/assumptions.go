@@ -8,7 +8,6 @@ import (
 
 	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
-	"whyoom/internal/learn/scenario"
 	"whyoom/internal/ui/setting"
 )
 
@@ -25,6 +24,8 @@ type assumptions struct {
 }
 
 func (a assumptions) load() plan.Load { return a.typedLoad.Over(a.measuredLoad) }
+
+func (a assumptions) isScenario() bool { return a.program != ofIncident && a.program != usualService }
 
 // A formProblem is a setting that cannot be used.
 type formProblem struct {
@@ -50,12 +51,13 @@ func (e *Explorer) assumptions(r request) (assumptions, error) {
 	}
 	a := assumptions{program: m.Program.Name}
 	a.workload, a.edited = r.typed("workload")
-	if _, isScenario := scenario.Find(a.program); !isScenario {
+	if !a.isScenario() {
 		a.measuredLoad = e.jvm().Load
 	}
 	for _, f := range m.Fields {
 		text, changed := r.typed(f.Name)
-		if !changed || strings.TrimSpace(text) == "" && f.Name != "flags" && f.Name != "memory" {
+		canBeNone := f.Name == "flags" || f.Name == "memory"
+		if !changed || strings.TrimSpace(text) == "" && !canBeNone {
 			text = f.Start
 		}
 		if err := cmp.Or(a.read(f, text), a.typedLoad.Check()); err != nil {

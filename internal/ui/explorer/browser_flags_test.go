@@ -103,11 +103,11 @@ func keepsAScenariosLimit(p tab) {
 	p.chooseProgram("threads")
 	p.holds(flagsField, "-XX:+UseSerialGC -Xmx32m -Xss1m")
 	p.fill(flagsField, "-XX:+UseSerialGC -Xmx33m -Xss1m")
-	p.see(planned+" [data-area=heap]", "up to 33.0 MiB")
+	p.see(planned+" [data-area=heap]", "up to 34.0 MiB") // the JVM rounds it up
 	p.see(planned+" [data-area=threads].failed", "")
 	p.see(simulation+" .callout.danger", "out of memory (threads)")
 	p.see("[data-part=also]", "208 MiB")
-	p.fill(flagsField, "-Xmx34m")
+	p.fill(flagsField, "-Xmx36m")
 	p.see("[data-part=also]", "keeps its own -XX:+UseSerialGC -Xss1m")
 }
 

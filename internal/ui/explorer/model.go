@@ -52,7 +52,7 @@ const (
 	measured    source = "measured"
 	guessed     source = "guessed"
 	fromLab     source = "the lab's"
-	fromProgram source = "the program's"
+	fromProgram source = "simulated"
 )
 
 // incidentRequest is the incident's JVM, as far as the evidence tells.

@@ -6,6 +6,9 @@ import (
 	"testing"
 
 	"whyoom/internal/jvm/area"
+	"whyoom/internal/learn/forecast"
+	"whyoom/internal/learn/sim"
+	"whyoom/internal/ui/report"
 )
 
 // tried is the part of a trial that the tests look at.
@@ -109,6 +112,19 @@ func TestFlagsStartFromTheIncident(t *testing.T) {
 	}
 	if said := s.try().Simulation.Headline; said.Fails != area.Heap {
 		t.Errorf("the log's leak does not fail again: %s", said.Text)
+	}
+}
+
+func TestTheIncidentIsForecastAsOnTheCommandLine(t *testing.T) {
+	evidence := evidenceOf(t, "", "memory.max:2147483648\n"+leakLog())
+	s := serve(t, evidence)
+	for _, heap := range []string{"-Xmx256m", "-Xmx1g", "-Xmx3g"} {
+		settings := forecast.Settings{Options: sim.Options{Flags: []string{heap}}}
+		result, err := forecast.Run(t.Context(), forecast.Subject(evidence.Judgement), settings)
+		got := s.try("flags", heap+" -XX:+UseG1GC").Simulation.Headline.Text
+		if want := report.Simulation(result).Page().Title; err != nil || got != want {
+			t.Errorf("%s: %q is not %q (%v)", heap, got, want, err)
+		}
 	}
 }
 

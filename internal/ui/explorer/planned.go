@@ -56,7 +56,7 @@ type planView struct {
 	Uses       []string  `json:"uses"` // the names of the budget's parts
 }
 
-func planViewOf(p plan.Plan, run simulated) planView {
+func planViewOf(p plan.Plan, a assumptions, run simulated) planView {
 	view := planView{
 		Plan:     p,
 		Headline: planHeadline(p, run),
@@ -66,8 +66,13 @@ func planViewOf(p plan.Plan, run simulated) planView {
 	switch {
 	case p.RepeatsIncident():
 		view.OfIncident = &headline{Text: p.Incident.Summary + ".", Tone: danger}
-	case p.Incident != nil && !answered:
+	case p.Incident != nil && !answered && !a.isScenario():
 		view.OfIncident = &headline{Text: p.Incident.Summary + ".", Tone: warning}
+	}
+	if a.load().Metaspace == 0 { // the sizes then come from the simulation, and not from a measurement
+		for i := range view.Budget.Parts {
+			view.Budget.Parts[i].Estimated = view.Budget.Parts[i].Use != plan.Heap
+		}
 	}
 	// The simulation says how its own area fails, and knows limits of the system that a plan does not.
 	systemLimits := run.System.Data > 0 || run.System.Threads > 0
@@ -88,7 +93,7 @@ func planHeadline(p plan.Plan, run simulated) headline {
 	case run.failed() && explains && p.FailsFirst.Area == run.Area:
 		return headline{Text: own, Tone: danger, Fails: run.Area}
 	case run.failed():
-		text := "The first failure is the simulation's: " + plan.FailureName(run.Area) + ". " + p.Room()
+		text := "First failure, as simulated: " + plan.FailureName(run.Area) + ". " + p.Room()
 		return headline{Text: text, Tone: danger, Fails: run.Area}
 	case run.Outcome == sim.CannotTell, p.Alarming(), p.Incident != nil:
 		return headline{Text: p.Room(), Tone: roomTone(p, run)}

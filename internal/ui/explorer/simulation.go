@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"whyoom/internal/learn/forecast"
-	"whyoom/internal/learn/scenario"
 	"whyoom/internal/learn/sim"
 	"whyoom/internal/ui/report"
 )
@@ -23,10 +22,10 @@ func (e *Explorer) simulate(ctx context.Context, a assumptions) (run simulated, 
 		JDK: a.launch.JDK, Flags: a.launch.Args, CPUs: a.launch.CPUs, Memory: int64(a.launch.Memory), Load: a.typedLoad,
 	}
 	name := a.program
-	switch _, isScenario := scenario.Find(name); {
+	switch {
 	case a.edited:
 		name, run.workload = "your workload", []byte(a.workload)
-	case isScenario:
+	case a.isScenario():
 		run.workload, _ = sim.ScenarioWorkload(name)
 		run.Result, err = sim.RunScenario(ctx, name, options)
 		return run, err

@@ -70,7 +70,7 @@ func (e *Explorer) try(r request, a assumptions, t *trial) error {
 	case refused && p.Starts:
 		return refusal
 	}
-	t.Plan = new(planViewOf(p, run))
+	t.Plan = new(planViewOf(p, a, run))
 	if p.Starts {
 		t.Simulation = new(run.view())
 		heedIncident(t.Simulation, p, run)
@@ -113,8 +113,8 @@ func keptFlags(simulated []string, form sizing.Launch) []string {
 
 func alsoAssumed(a assumptions, kept []string, run simulated) (sentences []string) {
 	if load := a.load(); run.Basis != nil && run.isModelled() && (load.Threads == 0 || load.Classes == 0) {
-		sentences = append(sentences, "Where the load is guessed, it is the least that the evidence allows. "+
-			"Give your own figures if the memory limit is close.")
+		sentences = append(sentences, "Where the load is guessed, it is that of a very small program. "+
+			"Give yours if the limit is close.")
 	}
 	if len(kept) > 0 {
 		sentences = append(sentences, "The program keeps its own "+strings.Join(kept, " ")+", unless you override that.")

@@ -23,7 +23,8 @@ interface Props {
 function Setting({ field, model, args, trial }: Props & { field: Field }) {
   const { name, label, start } = field;
   const value = typed(args, name) ?? start;
-  const source = value === start ? field.source : "yours";
+  const changedTo = value === "" ? "default" : "yours";
+  const source = value === start ? field.source : changedTo;
   const jdks = Array.from({ length: model.newest_jdk - model.oldest_jdk + 1 }, (_, i) => model.newest_jdk - i);
   const id = `setting-${name}`;
   return (
