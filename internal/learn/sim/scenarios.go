@@ -64,12 +64,14 @@ func RunScenario(ctx context.Context, name string, options Options) (Result, err
 	}
 	s, _ := scenario.Find(name)
 	w.Name = name
-	options.Flags = withoutOverridden(s.Flags(w.JDK, options.Flags), options.Flags, w.JDK)
+	if !setsAll(options.Flags, s.Flags(w.JDK, nil), w.JDK) {
+		options.Flags = s.Flags(w.JDK, options.Flags)
+	}
 	// Drop the flags that this JDK does not know. The lab does not run such a scenario on this JDK.
 	var notes []string
 	for _, flag := range s.Flags(w.JDK, nil) {
 		if isUnknown(flag, w.JDK) {
-			options.Flags = slices.DeleteFunc(options.Flags, func(each string) bool { return each == flag })
+			options.Flags = slices.DeleteFunc(slices.Clone(options.Flags), func(f string) bool { return f == flag })
 			notes = append(notes, fmt.Sprintf("JDK %d does not know %s, so the scenario runs without it.", w.JDK, flag))
 		}
 	}
@@ -79,12 +81,11 @@ func RunScenario(ctx context.Context, name string, options Options) (Result, err
 	return result, err
 }
 
-// withoutOverridden takes the lab's flags followed by the user's, and leaves out those that the user's set again.
-func withoutOverridden(all, user []string, jdk int) []string {
+// setsAll reports whether the user's flags set all that the lab's do, as an edited copy of them does.
+func setsAll(user, lab []string, jdk int) bool {
 	given, _ := sizing.Parse(sizing.Launch{JDK: jdk, Args: user})
-	lab := slices.DeleteFunc(slices.Clone(all[:len(all)-len(user)]), func(flag string) bool {
+	return !slices.ContainsFunc(lab, func(flag string) bool {
 		options, _ := sizing.Parse(sizing.Launch{JDK: jdk, Args: []string{flag}})
-		return len(options) == 1 && given.Has(options[0].Name)
+		return !slices.Contains(user, flag) && (len(options) != 1 || !given.Has(options[0].Name))
 	})
-	return append(lab, user...)
 }

@@ -21,17 +21,15 @@ export interface Answers {
   model: explorer.Model;
   object: inspect.Inspection;
   paths: inspect.Paths;
-  plan: explorer.PlanView;
   query: query.Result;
   recording: explorer.RecordingView;
   referrers: inspect.Referrers;
-  simulation: explorer.SimulationView;
   step: explorer.Moment;
   tables: explorer.QueryGuide;
   thread: inspect.Thread;
   threads: inspect.Roster;
   top: inspect.Level;
   treemap: inspect.Treemap;
+  trial: explorer.Trial;
   waste: explorer.WasteView;
-  workload: explorer.WorkloadView;
 }

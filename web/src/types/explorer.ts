@@ -70,6 +70,13 @@ export interface DumpFacts {
   format_lacks?: string;
 }
 
+export interface Field {
+  name: string;
+  label: string;
+  start: string;
+  source: string;
+}
+
 export interface FileList {
   files: ListedFile[];
   total: number;
@@ -84,6 +91,11 @@ export interface FileView {
   traces: Trace[];
   unlisted: number;
   pages: report.Page[];
+}
+
+export interface FormProblem {
+  field: string;
+  message: string;
 }
 
 export interface Frame {
@@ -166,9 +178,10 @@ export interface GrownHolder {
   detail: string;
 }
 
-export interface LabSettings {
-  flags: string;
-  memory: string;
+export interface Headline {
+  text: string;
+  tone: string;
+  fails?: string;
 }
 
 export interface ListedFile {
@@ -183,8 +196,9 @@ export interface Model {
   oldest_jdk: number;
   newest_jdk: number;
   programs: Program[];
-  settings: Settings;
-  guessed: string[];
+  program: Program;
+  fields: Field[];
+  reset: string;
 }
 
 export interface Moment {
@@ -240,12 +254,14 @@ export interface PlanView {
   load: plan.Load;
   budget: plan.Budget;
   fails_first: plan.Failure;
+  incident?: plan.Comparison;
   if_it_grows: plan.Failure[];
   warnings: plan.Warning[];
   recommended: plan.Recommendation;
   assumed: string[];
   unseen: string[];
-  alarming: boolean;
+  headline: Headline;
+  of_incident?: Headline;
   uses: string[];
 }
 
@@ -271,17 +287,8 @@ export interface RunChoice {
   label: string;
 }
 
-export interface Settings {
-  jdk: string;
-  cpus: string;
-  memory: string;
-  flags: string;
-  program: string;
-}
-
 export interface SimulationView {
-  area: string;
-  alarming: boolean;
+  headline: Headline;
   timeline: sim.Timeline;
   page: report.Page;
 }
@@ -318,6 +325,15 @@ export interface TrendPiece {
   from_bytes: number;
   to_bytes: number;
   unsure?: boolean;
+}
+
+export interface Trial {
+  problem?: FormProblem;
+  plan?: PlanView;
+  simulation?: SimulationView;
+  workload: string;
+  in_effect: Record<string, string> | null;
+  also: string[];
 }
 
 export interface Upload {
@@ -367,9 +383,4 @@ export interface WasteView {
   categories: WasteCategory[];
   duplicates: PlacedDuplicate[];
   references: WasteReferences[];
-}
-
-export interface WorkloadView {
-  text: string;
-  lab?: LabSettings;
 }
