@@ -1,6 +1,9 @@
 package gclog
 
-import "slices"
+import (
+	"slices"
+	"sort"
+)
 
 // A Demand is what a program asked of its JVM, whatever the heap's size. Its times are the program's own, which leave
 // out the pauses, and its rates are bytes a second of such time. What the log does not show is zero.
@@ -30,9 +33,6 @@ type Demand struct {
 // A SizeAt is a size at a time.
 type SizeAt struct{ Time, Bytes float64 }
 
-// Rate is the phase's mean slope, in bytes a second.
-func (p Phase) Rate() float64 { return (float64(p.To) - float64(p.From)) / max(p.End-p.Start, 0.001) }
-
 // Demand puts the run's Trend on the program's own clock, and adds its rates.
 func (s Summary) Demand() Demand {
 	samples := s.samples()
@@ -43,21 +43,29 @@ func (s Summary) Demand() Demand {
 	d.addPeaks(samples)
 	if f, ok := s.fit(samples); ok {
 		d.addTrend(f)
+		d.Slowing = f.shape == Rising && s.slowsDown(f.lastRise(), samples)
 		// Collections in a full heap show its size, and not the program's pace.
 		if s.distress.fullUntil > 0 && f.shape != Flat {
-			samples = samples.until(f.final.last().time)
+			samples = samples.during(curve{samples.first(), f.final.last()})
 		}
 	}
 	d.addRates(samples)
 	return d
 }
 
-// until returns the samples up to a time, and at least the first.
-func (c curve) until(time float64) curve {
-	if end := slices.IndexFunc(c, func(s sample) bool { return s.time > time }); end >= 0 {
-		return c[:max(end, 1)]
+// during returns the samples between the ends of another curve.
+func (c curve) during(other curve) curve {
+	from := sort.Search(len(c)-1, func(i int) bool { return c[i].time >= other.first().time })
+	to := sort.Search(len(c), func(i int) bool { return c[i].time > other.last().time })
+	return c[from:max(to, from+1)]
+}
+
+// allocated sums what the program added to the heap between the collections.
+func (c curve) allocated() (bytes float64) {
+	for i, s := range c[1:] {
+		bytes += max(0, float64(bytesOf(s.event.Before))-c[i].bytes)
 	}
-	return c
+	return bytes
 }
 
 func (d *Demand) addRates(samples curve) {
@@ -65,8 +73,8 @@ func (d *Demand) addRates(samples curve) {
 	if d.Seconds <= 0 {
 		return
 	}
-	for i, s := range samples[1:] {
-		d.Allocation += max(0, float64(bytesOf(s.event.Before))-samples[i].bytes) / d.Seconds
+	d.Allocation = samples.allocated() / d.Seconds
+	for _, s := range samples[1:] {
 		d.Promotion += float64(bytesOf(s.event.Promoted)) / d.Seconds
 	}
 	d.Interval = d.Seconds / float64(len(samples)-1)
@@ -76,25 +84,58 @@ func (d *Demand) addTrend(f fit) {
 	for _, p := range f.phases {
 		d.Phases = append(d.Phases, p.inProgramTime(p.kind))
 	}
-	switch f.shape {
-	case Flat:
-		d.Last = f.final.inProgramTime(PhaseLevel)
-		d.Drift = f.final.drift()
-		return
-	case Jump:
-		d.Last = f.final.inProgramTime(PhaseJump)
+	switch {
+	case f.shape == Flat:
+		d.Last, d.Drift = f.final.inProgramTime(PhaseLevel), f.final.drift()
+	case f.shape == Jump:
+		d.Last, d.Rate = f.final.inProgramTime(PhaseJump), f.final.pace()
+	case f.shape == Rising && !f.final.isMuchPaused():
+		d.Last, d.Rate = f.final.inProgramTime(PhaseRise), f.slope/f.final.running()
 	default:
-		d.Last = f.final.inProgramTime(PhaseRise)
+		rise := f.lastRise()
+		d.Last, d.Rate = rise.inProgramTime(PhaseRise), rise.pace()
 	}
-	d.Rate = d.Last.Rate()
-	if f.shape != Rising {
-		return
+}
+
+// running is the share of the time in which the program ran.
+func (c curve) running() float64 { return c.work() / max(c.seconds(), 0.001) }
+
+// isMuchPaused reports whether pauses bend the trend, which is by the clock on the wall.
+func (c curve) isMuchPaused() bool { return c.running() < 0.9 }
+
+// lastRise returns the final one, with the phases before it that only pauses set apart from it.
+func (f fit) lastRise() curve {
+	if !f.final.isMuchPaused() {
+		return f.final
 	}
-	d.Slowing = f.final.tail(0.5).inProgramTime(PhaseRise).Rate() < 0.6*d.Rate
-	// The trend's slope is by the clock on the wall, on which long pauses slow a leak down.
-	if running := f.final.work() / f.final.seconds(); running > 0.9 {
-		d.Rate = f.slope / running
+	rise := f.final
+	for _, p := range slices.Backward(f.phases) {
+		if p.last().time == rise.first().time && p.pace() < 2*rise.pace() && p.pace() > rise.pace()/2 {
+			rise = slices.Concat(p.curve, rise[1:])
+		}
 	}
+	return rise
+}
+
+// pace is the slope by the program's clock.
+func (c curve) pace() float64 { return c.growth() / max(c.work(), 0.001) }
+
+// slowsDown reports whether the upper half of a rise was much slower than the lower, and not only because the whole
+// program was.
+func (s Summary) slowsDown(rise, samples curve) bool {
+	const slower, muchSlower = 0.72, 0.4
+	middle := rise.reaching(rise.first().bytes + rise.growth()/2)
+	if middle == 0 || middle == len(rise)-1 {
+		return false
+	}
+	lower, upper := rise[:middle+1], rise[middle:]
+	byTime := upper.pace() / lower.pace()
+	// These collectors' logs leave out what is allocated during a cycle.
+	if s.Collector == "ZGC" || s.Collector == "Shenandoah" {
+		return byTime < slower
+	}
+	keptShare := func(part curve) float64 { return part.growth() / max(samples.during(part).allocated(), 1) }
+	return byTime < muchSlower || byTime < slower && keptShare(upper) < slower*keptShare(lower)
 }
 
 func (c curve) inProgramTime(kind PhaseKind) Phase {
@@ -110,7 +151,7 @@ func (c curve) drift() float64 {
 	if half.growth() < least || quarter.growth() == 0 || len(half) > 2 && quarter.growth() == half.growth() {
 		return 0
 	}
-	return half.inProgramTime(PhaseLevel).Rate()
+	return half.pace()
 }
 
 func (d *Demand) addPeaks(samples curve) {

@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"whyoom/internal/diagnose/rules"
+	"whyoom/internal/evidence/gclog"
+	"whyoom/internal/incident/facts"
+	"whyoom/internal/jvm/origin"
 )
 
 // refusedArray returns the size of a request that the GC log states, if it took a good part of the heap, or else 0.
@@ -31,13 +34,24 @@ func (m *model) withArray(d demand) demand {
 		request.bytes = float64(m.heapLimit())
 		request.isGuess = true
 		return d.with(request)
-	case strings.Contains(m.process.Trace().Top(), "Arrays.copyOf("):
+	case m.mayBeGrowing(request.bytes, d.lasting()):
 		d.doubt = growingArray()
 	default:
 		d.condition = "if that array is the largest request"
 	}
 	d.show("One array of %s did not fit in a heap that had %s in use.", size(request.bytes), size(d.lasting()))
 	return d.with(request)
+}
+
+// mayBeGrowing reports whether the array may be a larger copy of one in the heap, as a growing list or builder makes.
+func (m *model) mayBeGrowing(array, inUse float64) bool {
+	top := m.process.Trace().Top()
+	if strings.Contains(top, "Arrays.copyOf(") {
+		return true
+	}
+	isOwnRequest := origin.IsApplication(top) && facts.ShapeOf(m.process.GC) == gclog.Flat
+	const leastOldCopy = 0.45
+	return inUse >= leastOldCopy*array && (top == "" || !isOwnRequest)
 }
 
 // tooLong is an array that no heap can have.

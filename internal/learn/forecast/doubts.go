@@ -30,7 +30,6 @@ const (
 	runLarger  = "Run the same work once in a much larger heap, with -Xlog:gc*, and simulate that log."
 	runLonger  = "Give a GC log of a longer run, or take two heap dumps some time apart and give both."
 	tryForReal = "Try these flags on the real program, with -Xlog:gc*."
-	ownFile    = "Describe the program in a workload file. 'whyoom simulate SCENARIO --show' prints examples."
 )
 
 func notHotSpot() *doubt {
@@ -51,9 +50,9 @@ func otherArea(id area.ID) *doubt {
 	}
 	return &doubt{
 		brief: fmt.Sprintf("the trouble is outside the heap (%s)", id),
-		reason: "The area in trouble is not the heap, but: " + area.Get(id).Name + ". " +
-			"The evidence does not show how much the program would have taken there, or how fast.",
-		wouldTell: "'whyoom diagnose' names the cause, and 'whyoom top' shows how a running JVM's areas grow. " + ownFile,
+		reason: area.Get(id).Name + ": the evidence does not show how much the program would have taken there, " +
+			"or how fast. The model has only its heap and its classes.",
+		wouldTell: "Measure that area's growth with 'whyoom top', and add it to the workload that --show prints.",
 	}
 }
 
@@ -168,8 +167,8 @@ func unknownArray() *doubt {
 
 func growingArray() *doubt {
 	return &doubt{
-		brief:     "the array that failed was still growing",
-		reason:    "The JVM failed as it copied an array into a larger one. Nothing shows how often that would repeat.",
+		brief:     "the array that failed may still have been growing",
+		reason:    "A list or a buffer that grows asks for ever larger arrays. Nothing shows where that would end.",
 		wouldTell: runLarger,
 	}
 }

@@ -111,11 +111,12 @@ func (m *model) keptFlags(settings Settings) (kept []string) {
 	// A heap that was a share of the RAM follows a new limit.
 	wasShare := m.process.Flags["-Xmx"] == "" && slices.ContainsFunc(m.flags, isShareOfRAM)
 	isShare := slices.ContainsFunc(settings.Flags, isShareOfRAM) || wasShare && settings.Memory > 0
+	isReplaced := isShare || slices.ContainsFunc(settings.Flags, isHeapFlag)
 	jdk := cmp.Or(settings.JDK, m.jdk)
 	for _, flag := range m.flags {
 		name, _, _ := strings.Cut(strings.TrimLeft(strings.TrimPrefix(flag, "-XX:"), "+-"), "=")
 		switch status := sizing.StatusOf(name, jdk); {
-		case isShare && isHeapFlag(flag), status == sizing.Unrecognized:
+		case isReplaced && isHeapFlag(flag), status == sizing.Unrecognized:
 		case status == sizing.Experimental:
 			kept = append(kept, "-XX:+UnlockExperimentalVMOptions", flag)
 		default:
