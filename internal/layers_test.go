@@ -12,11 +12,12 @@ var layers = []string{"base", "jvm", "heap", "evidence", "incident", "diagnose",
 
 // forbidden lists what a package must not depend on, even through others, although the layers would allow it.
 var forbidden = map[string][]string{
-	"heap/graph":   {"base/cache"},
-	"evidence/jfr": {"heap/hprof"},
-	"learn/jdwp":   {"heap/hprof"},
-	"learn/step":   {"evidence"},
-	"learn/sim":    {"learn/jdk", "learn/lab", "live"},
+	"heap/graph":     {"base/cache"},
+	"evidence/jfr":   {"heap/hprof"},
+	"learn/jdwp":     {"heap/hprof"},
+	"learn/step":     {"evidence"},
+	"learn/forecast": {"learn/jdk", "learn/lab", "live"},
+	"learn/sim":      {"learn/jdk", "learn/lab", "live"},
 }
 
 const prefix = "whyoom/internal/"

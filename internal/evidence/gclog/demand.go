@@ -26,6 +26,8 @@ type Demand struct {
 	// Peak is the most that a full collection left. Spike is the most that any left after a sudden rise,
 	// of which a part may be garbage.
 	Peak, Spike SizeAt
+	// Fullest is the most that the heap ever had, with all its garbage.
+	Fullest float64
 
 	Metaspace Growth
 }
@@ -156,6 +158,7 @@ func (c curve) drift() float64 {
 
 func (d *Demand) addPeaks(samples curve) {
 	for i, s := range samples {
+		d.Fullest = max(d.Fullest, float64(bytesOf(s.event.Before)))
 		if s.event.has(Full) && s.bytes > d.Peak.Bytes {
 			d.Peak = SizeAt{Time: s.work, Bytes: s.bytes}
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"whyoom/internal/evidence/gclog"
+	"whyoom/internal/learn/sim"
 	"whyoom/internal/learn/sim/workload"
 )
 
@@ -78,6 +79,33 @@ func (d demand) lasting() float64 {
 	return bytes
 }
 
+// most is lasting with the largest surge.
+func (d demand) most() float64 {
+	var largest float64
+	for _, s := range d.steps {
+		if s.lifetime > 0 {
+			largest = max(largest, s.bytes)
+		}
+	}
+	return d.lasting() + largest
+}
+
+// conditionOf returns what an outcome rests on.
+func (d demand) conditionOf(r sim.Result) string {
+	// What lived only between two collections is in no log, and may have taken all that the heap had then.
+	if r.Outcome == sim.NoFailure && d.log.Fullest > float64(r.JVM.MaxMemory) {
+		return d.condition + ", and no brief surge needs more"
+	}
+	return d.condition
+}
+
+// calmed returns the demand with only a share of its garbage, which takes that much less time to simulate.
+func (d demand) calmed(share float64) demand {
+	d.log.Allocation *= share
+	d.log.Promotion *= share
+	return d
+}
+
 // settled is an uptime by which all that the evidence shows has happened, with time to spare for the pauses.
 func (d demand) settled() float64 {
 	const spare = 120
@@ -122,7 +150,7 @@ type worseCase struct {
 // worseCases returns those of a demand that does not grow, for a forecast of so many seconds.
 func (d demand) worseCases(seconds float64) []worseCase {
 	cases := []worseCase{{demand: d.scaled(1 + margin), doubt: tooClose()}}
-	if spike := d.log.Spike; d.kind == level && spike.Bytes > d.lasting() {
+	if spike := d.log.Spike; d.kind == level && spike.Bytes > (1+margin)*d.most() {
 		cases = append(cases, worseCase{demand: d.with(d.passing(spike)), doubt: unmeasuredSpike(spike)})
 	}
 	if d.kind == level && d.log.Drift > 0 {

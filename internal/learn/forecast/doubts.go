@@ -99,6 +99,14 @@ func unprovenRise(trend *gclog.Trend) *doubt {
 	}
 }
 
+func softlyHeld() *doubt {
+	return &doubt{
+		brief:     "soft references hold most of the heap",
+		reason:    "The collector frees them when it needs room, so the heap's size says little of the program's needs.",
+		wouldTell: tryForReal,
+	}
+}
+
 func noRate() *doubt {
 	return &doubt{
 		brief:     "nothing shows how fast the heap filled",

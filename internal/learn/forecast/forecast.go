@@ -47,7 +47,11 @@ func Run(ctx context.Context, subject diagnose.Outcome, settings Settings) (sim.
 		result.Basis.Untimed = true
 		result = result.WithoutRun()
 	}
-	result.Basis.Condition = t.demand.condition
+	result.Basis.Condition = t.demand.conditionOf(result)
+	if result.Outcome == sim.NoFailure && !t.demand.grows() {
+		result.Reason = "The live set takes at most " + size(t.demand.most()) + ", " +
+			"and the heap has " + size(float64(result.JVM.Heap.Limit)) + "."
+	}
 	return result, nil
 }
 

@@ -23,6 +23,8 @@ type model struct {
 	failed area.ID
 	// isTight says that the heap has not run out, but is in trouble for lack of room.
 	isTight bool
+	// mayBeFixedData says that data of a fixed size explains the trouble about as well as the verdict does.
+	mayBeFixedData bool
 
 	jdk    int
 	flags  []string
@@ -44,6 +46,9 @@ func newModel(subject diagnose.Outcome) *model {
 	}
 	m.failed = cmp.Or(m.failed, p.AreaFullInGCLog())
 	m.isTight = p.Heap.Pressure == facts.CloseToLimit || p.Heap.Pressure == facts.Overworked
+	m.mayBeFixedData = slices.ContainsFunc(subject.Alternatives, func(f diagnose.Finding) bool {
+		return f.Kind == diagnose.LimitTooLow && f.Confidence >= diagnose.Medium
+	})
 	m.chooseJDK()
 	m.chooseHeap()
 	m.demand = m.readDemand()
@@ -55,6 +60,9 @@ func (m *model) assumptions() []string {
 	if gc := m.process.GC; gc != nil && gc.Runs > 1 {
 		all = append(all, "The log has "+humanize.Plural(gc.Runs, "run")+" of a JVM, "+
 			"and only the one that the verdict is about is used.")
+	}
+	if !slices.ContainsFunc(m.flags, isCollectorFlag) && m.demand.kind != unknown {
+		all = append(all, "The evidence does not name its collector, so that is taken to have been the default one.")
 	}
 	return append(all, m.guesses...)
 }
@@ -100,6 +108,10 @@ func (m *model) chooseHeap() {
 }
 
 func isHeapFlag(flag string) bool { return strings.HasPrefix(flag, "-Xmx") }
+
+func isCollectorFlag(flag string) bool {
+	return slices.Contains(sizing.CollectorFlags(), strings.TrimPrefix(flag, "-XX:+"))
+}
 
 func isShareOfRAM(flag string) bool { return strings.HasPrefix(flag, "-XX:MaxRAM") }
 

@@ -7,6 +7,7 @@ import (
 	"whyoom/internal/jvm/area"
 	"whyoom/internal/jvm/sizing"
 	"whyoom/internal/learn/sim"
+	"whyoom/internal/learn/sim/gc"
 )
 
 // A trial is the runs of the simulation that one forecast takes.
@@ -29,7 +30,7 @@ func (t trial) answer() (sim.Result, *doubt, error) {
 		}
 		return r, d.doubt, err
 	}
-	r, err := t.run(d, t.settings)
+	r, err := t.runToEnd(d)
 	if err != nil || !r.Started() {
 		return r, nil, err
 	}
@@ -60,10 +61,25 @@ func (t trial) run(d demand, settings Settings) (sim.Result, error) {
 	return sim.Run(t.ctx, t.workload(d, settings), settings.Options)
 }
 
-// briefly runs a demand only until all that the evidence shows has happened.
+// runToEnd does without most of the garbage where the simulation would otherwise stop before the answer.
+func (t trial) runToEnd(d demand) (sim.Result, error) {
+	r, err := t.run(d, t.settings)
+	if err != nil || r.Outcome != sim.CannotTell || !d.grows() && r.Seconds >= d.settled() {
+		return r, err
+	}
+	const share = 0.001
+	r, err = t.run(d.calmed(share), t.settings)
+	r.Collections = gc.Stats{}
+	r.Notes = append(r.Notes, "So long a time was simulated without most short-lived objects. "+
+		"The real JVM collects more often, and stalls some time before it fails.")
+	return r, err
+}
+
+// briefly runs a demand only until all that the evidence shows has happened, with at most some hours' garbage.
 func (t trial) briefly(d demand, settings Settings) (sim.Result, error) {
+	const hours = 6 * 60 * 60
 	settings.Duration = min(cmp.Or(settings.Duration, d.settled()), d.settled())
-	return t.run(d, settings)
+	return t.run(d.calmed(min(1, hours/settings.Duration)), settings)
 }
 
 // reproduces reports whether the run with the incident's own settings ends as the incident did.
@@ -110,7 +126,7 @@ func (t trial) atLeast() (sim.Result, *doubt, error) {
 
 // doubtFailure is for a demand of a known size that does not fit.
 func (t trial) doubtFailure() (*doubt, error) {
-	least, err := t.run(t.demand.scaled(1-margin), t.settings)
+	least, err := t.briefly(t.demand.scaled(1-margin), t.settings)
 	if least.Outcome != sim.Fails {
 		return tooClose(), err
 	}

@@ -55,7 +55,10 @@ func durationOf(d demand) string {
 
 func (f *file) heap(d demand, jdk int) {
 	base := d.base - sim.OwnHeap(jdk)
-	kept := max(d.log.Rate, 0)
+	var kept float64
+	if d.kind == leak {
+		kept = max(d.log.Rate, 0)
+	}
 	// Objects that were promoted and did not stay survived some collections, so they are part of the live set.
 	promoted := max(min(d.log.Promotion, d.log.Allocation)-kept, 0)
 	if d.kind != level && d.kind != leak || base <= 0 {
@@ -120,7 +123,7 @@ func (f *file) outsideHeap(d demand, m *model, settings Settings) {
 	if grown := d.classes; grown.Rate > 0 {
 		f.line("  - {classes: leaked classes, rate: %s, start: %s}", perSecond(grown.Rate/class), seconds(grown.Since))
 	}
-	if d.kind == unknown {
+	if d.kind == "" { // only the JVM is started
 		return
 	}
 	load := settings.Load.Or(m.load)

@@ -55,4 +55,11 @@ func TestSimulateAFile(t *testing.T) {
 	}
 	run("simulate", save("gc.log", log), "--", "-Xmx200m").mustSay(t, 0, "Java heap space", "rose by 60.0 MiB an hour", "-Xmx200m")
 	run("simulate", save("gc.log", log), "--show").mustSay(t, 0, "leaked objects", "-Xmx500m")
+
+	const direct = "java.lang.OutOfMemoryError: Direct buffer memory\n\tat java.nio.Bits.reserveMemory(Bits.java:175)\n"
+	both := []string{"simulate", save("gc.log", log), save("app.log", direct)}
+	run(both...).mustSay(t, 0, "cannot tell", "(direct)", "To tell")
+	if got := decode[simulation](t, both...); got.Area != "unknown" || got.Error != "" {
+		t.Errorf("a failure of direct memory gives %+v", got)
+	}
 }
