@@ -30,6 +30,9 @@ type Demand struct {
 	Fullest float64
 
 	Metaspace Growth
+	// EndsInExplicitGC says that System.gc() was called only at the log's end. The JDK does that before direct
+	// memory fails, and nothing else in a GC log shows such a failure.
+	EndsInExplicitGC bool
 }
 
 // A SizeAt is a size at a time.
@@ -42,6 +45,7 @@ func (s Summary) Demand() Demand {
 		return Demand{}
 	}
 	d := Demand{End: samples.last().work, Metaspace: metaspaceGrowth(samples)}
+	d.EndsInExplicitGC = samples.endsInExplicitGC()
 	d.addPeaks(samples)
 	if f, ok := s.fit(samples); ok {
 		d.addTrend(f)
@@ -168,6 +172,11 @@ func (d *Demand) addPeaks(samples curve) {
 			d.Spike = SizeAt{Time: s.work, Bytes: s.bytes}
 		}
 	}
+}
+
+func (c curve) endsInExplicitGC() bool {
+	first := slices.IndexFunc(c, func(s sample) bool { return s.event.has(Explicit) })
+	return first >= 0 && c[first:].seconds() <= c.seconds()/10
 }
 
 // metaspaceGrowth goes by the later half of the time before any failure, since every program loads classes at first.

@@ -168,6 +168,8 @@ const (
 	AllocationFailed
 	// Ergonomic is a full collection that Parallel chose to make in place of a young one.
 	Ergonomic
+	// Explicit says that System.gc() requested it.
+	Explicit
 	// nothingAllocated says that the generations' sizes, which are in KiB, are as the last collection left them.
 	nothingAllocated
 )
@@ -176,8 +178,8 @@ var causes = []struct {
 	text   string
 	traits Traits
 }{
-	{text: "System.gc()", traits: Requested},
-	{text: "(System)", traits: Requested},
+	{text: "System.gc()", traits: Requested | Explicit},
+	{text: "(System)", traits: Requested | Explicit},
 	{text: "Heap Dump", traits: Requested},
 	{text: "Heap Inspection", traits: Requested},
 	{text: "Diagnostic Command", traits: Requested},

@@ -107,6 +107,14 @@ func softlyHeld() *doubt {
 	}
 }
 
+func mayBeDirect() *doubt {
+	return &doubt{
+		brief:     "direct memory may have run out",
+		reason:    "The GC log ends with System.gc(), which the JDK calls just before direct memory fails.",
+		wouldTell: "Give the application's log too.",
+	}
+}
+
 func noRate() *doubt {
 	return &doubt{
 		brief:     "nothing shows how fast the heap filled",

@@ -34,6 +34,7 @@ func TestHeadlinesOfWrittenLogs(t *testing.T) {
 	surgeThatPassed := level + collections("Full", 1005, 1, 1, always(600)) + collections("Full", 1010, 10, 100, always(200))
 	young := logHead + collections("Young", 10, 10, 100, always(200))
 	youngSurge := young + collections("Young", 1005, 1, 1, always(600)) + collections("Young", 1010, 10, 100, always(200))
+	explicit := strings.NewReplacer("Allocation Failure", "System.gc()").Replace
 	for _, c := range []struct {
 		name, log, flags string
 		want             sim.Outcome
@@ -56,6 +57,8 @@ func TestHeadlinesOfWrittenLogs(t *testing.T) {
 		{"an error that the log does not explain", young + heapError, "-Xmx2g", sim.CannotTell, "cannot tell"},
 		{"threads", level + "java.lang.OutOfMemoryError: unable to create native thread\n\tat java.lang.Thread.start0(Native Method)\n", "-Xmx2g", sim.CannotTell, "(threads)"},
 		{"an array that is too long", level + strings.Replace(heapError, "Java heap space", "Requested array size exceeds VM limit", 1), "-Xmx8g", sim.Fails, "out of memory (heap)"},
+		{"System.gc() at the end", young + explicit(collections("Full", 1001, 1, 1, always(200))), "-Xmx2g", sim.CannotTell, "direct memory"},
+		{"System.gc() all the time", explicit(level), "-Xmx2g", sim.NoFailure, "stays level"},
 		{"one collection", logHead + collections("Young", 10, 10, 1, always(200)), "-Xmx2g", sim.CannotTell, "how the live set moves"},
 		{"flags that do not start", level + full(1002), "-Xss1k", sim.Fails, "does not start"},
 	} {

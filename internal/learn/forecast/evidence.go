@@ -110,6 +110,8 @@ func (m *model) beforeFailure() demand {
 	switch {
 	case p.Dump != nil && p.Dump.SoftlyHeld > p.Dump.Live/2:
 		return m.untold(softlyHeld())
+	case d.log.EndsInExplicitGC && len(p.Texts) == len(p.GCLogs()):
+		return m.untold(mayBeDirect())
 	case isRising && d.log.Slowing:
 		return m.untold(notLevelYet())
 	case isRising:

@@ -71,7 +71,8 @@ func (m *model) holdingLevel(d demand) demand {
 		d = d.with(d.passing(peak))
 		d.show("A surge took it to %s, and passed.", size(peak.Bytes))
 	}
-	d.show("A GC log shows neither what lives only between two collections, nor what soft references could give up.")
+	d.show("A GC log does not show the growth of direct memory or threads, what lives only between two collections, " +
+		"or what soft references could give up.")
 	if classes := d.log.Metaspace; classes.Rate > 0 && d.log.Seconds >= warmUp {
 		d.kind = leak
 		d.classes = classes
