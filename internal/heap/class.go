@@ -56,6 +56,14 @@ func (c *Class) Extends(name string) bool {
 	return false
 }
 
+// Lineage returns the names of c and of its superclasses.
+func (c *Class) Lineage() (names []string) {
+	for ; c != nil; c = c.Super {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
 // Static returns the static field of that name. c may be nil.
 func (c *Class) Static(name string) (Value, bool) {
 	if c != nil {

@@ -17,9 +17,14 @@ func (h *Heap) Text(o Object, limit int) (string, bool) {
 	if !ok {
 		return "", false
 	}
+	return h.Decode(chars, limit), true
+}
+
+// Decode returns up to limit of the characters.
+func (h *Heap) Decode(chars Chars, limit int) string {
 	raw := h.readElements(chars.Array, chars.From*chars.Width, min(chars.Length, limit)*chars.Width)
 	if chars.Width == 1 && !slices.ContainsFunc(raw, func(b byte) bool { return b >= utf8.RuneSelf }) {
-		return string(raw), true
+		return string(raw)
 	}
 	units := make([]uint16, len(raw)/chars.Width)
 	for i := range units {
@@ -29,8 +34,11 @@ func (h *Heap) Text(o Object, limit int) (string, bool) {
 			units[i] = chars.Order.Uint16(raw[2*i:])
 		}
 	}
-	return string(utf16.Decode(units)), true
+	return string(utf16.Decode(units))
 }
+
+// Bytes returns up to limit elements of a byte array.
+func (h *Heap) Bytes(array Object, limit int) []byte { return h.readElements(array, 0, limit) }
 
 // Chars says where the characters of a text are.
 type Chars struct {
@@ -74,6 +82,21 @@ func (h *Heap) CharsOf(o Object) (Chars, bool) {
 	} else if h.KindOf(o).Elem != hprof.Char {
 		return Chars{}, false
 	}
+	return h.measured(chars, count)
+}
+
+// CharsOfBuilder is CharsOf for a StringBuilder or a StringBuffer.
+func (h *Heap) CharsOfBuilder(o Object) (Chars, bool) {
+	if h.IsPHD() || !h.ClassOf(o).Extends("java.lang.AbstractStringBuilder") || h.KindOf(o).Elem != 0 {
+		return Chars{}, false
+	}
+	fields := h.Fields(o)
+	chars := Chars{Array: fields.Get("value").Target, Width: 1 + int(fields.Get("coder").Bits&1), Order: binary.BigEndian}
+	return h.measured(chars, int(fields.Get("count").Int()))
+}
+
+// measured adds what the array tells, of which at most count characters are in use.
+func (h *Heap) measured(chars Chars, count int) (Chars, bool) {
 	switch array := h.KindOf(chars.Array); array.Elem {
 	case hprof.Char:
 		chars.Width, chars.Length = 2, int(array.Length)

@@ -15,6 +15,8 @@ const known = new Map(Object.entries(start.answers ?? {}));
 
 export const saved = start.saved;
 export const givenRecording = start.recording;
+/** Whether lists have the values of strings too. */
+export const showsValues = start.values;
 export const valuesHidden = start.saved && !start.values;
 /** The length of a list that the server gives at once. */
 export const pageRows = start.rows;
@@ -44,6 +46,18 @@ export async function request(path: string, options: RequestInit): Promise<Respo
   return response;
 }
 
+async function fetchAnswer(key: string, signal?: AbortSignal): Promise<unknown> {
+  const response = await request(key, { signal });
+  const answer: unknown = await response.json();
+  known.set(key, answer);
+  return answer;
+}
+
+/** Asks for an action's sake. A view uses useAnswer. */
+export async function ask<Q extends Question>(question: Q, args: Arguments): Promise<Answer<Q>> {
+  return peek(question, args) ?? ((await fetchAnswer(withArguments(question, args))) as Answer<Q>);
+}
+
 export interface Asked<T> {
   value?: T;
   /** The answer to the question before, while this one is on its way. */
@@ -66,12 +80,8 @@ export function useAnswer<Q extends Question>(question: Q, args: Arguments | nul
     if (key === null || error !== undefined || saved) return;
     if (known.has(key)) return setLast({ key, value: known.get(key) });
     const stop = new AbortController();
-    request(key, { signal: stop.signal })
-      .then((response) => response.json())
-      .then((answer: unknown) => {
-        known.set(key, answer);
-        setLast({ key, value: answer });
-      })
+    fetchAnswer(key, stop.signal)
+      .then((answer) => setLast({ key, value: answer }))
       .catch((cause: unknown) => stop.signal.aborted || setLast((before) => ({ ...before, key, error: messageOf(cause) })));
     return () => stop.abort();
   }, [key, error]);

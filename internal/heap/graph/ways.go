@@ -44,13 +44,8 @@ func (g *Graph) Ways() *Ways {
 	search.Start(g.Roots...)
 	search.Run(func() bool { return false })
 	holders := search.weakHolders()
-	w := &Ways{
-		search:      search,
-		strong:      Visit(search.Len()),
-		weakHolders: holders[:0],
-		milestones:  map[Visit]place{},
-		isMilestone: newBitmap[Visit](g.arena, g.nodes),
-	}
+	w := newWays(search)
+	w.weakHolders = holders[:0]
 	for _, holder := range holders {
 		if referent := g.Edges(search.Node(holder))[0]; !search.Found(referent) {
 			search.add(referent)
@@ -64,6 +59,28 @@ func (g *Graph) Ways() *Ways {
 	search.ahead.free()
 	w.notePieces()
 	return w
+}
+
+// Ways indexes a strong search that has ended. They have only the nodes that it visited, and last until it is freed.
+func (p *Paths) Ways() *Ways {
+	w := newWays(p)
+	w.notePieces()
+	return w
+}
+
+func newWays(search *Paths) *Ways {
+	return &Ways{
+		search:      search,
+		strong:      Visit(search.Len()),
+		milestones:  map[Visit]place{},
+		isMilestone: newBitmap[Visit](search.arena, search.nodes),
+	}
+}
+
+// Free releases the tables, but not the search that they are made from.
+func (w *Ways) Free() {
+	mem.Free(w.search.arena, w.pieceOf)
+	mem.Free(w.search.arena, w.isMilestone)
 }
 
 // weakHolders returns the visits of the nodes that have a weak edge.
@@ -97,7 +114,9 @@ func (w *Ways) visit(n Node) (Visit, bool) {
 		return 0, false
 	}
 	first := int(w.pieceOf[n]) << w.pieceBits
-	return Visit(first + slices.Index(w.search.queue[first:], n)), true
+	piece := w.search.queue[first:min(first+1<<w.pieceBits, w.search.Len())]
+	i := slices.Index(piece, n) // a node that was avoided counts as found, and has no visit
+	return Visit(first + i), i >= 0
 }
 
 // StrongVisit returns the visit of n, or false if no path reaches it without a weak edge.

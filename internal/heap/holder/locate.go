@@ -22,46 +22,49 @@ type routers struct {
 }
 
 func newRouters(h *heap.Heap) routers {
-	var permanent, unloadable, loaders []heap.Object
+	everywhere, unloadable := permanentSources(h)
+	positions := h.Tree().Find(unloadable...)
+	live := liveClasses(h, unloadable, func(class heap.Object) bool { return positions[class] != graph.Top })
+	r := routers{everywhere: everywhere, forClasses: newRouter(h, everywhere), unloadable: map[heap.Object]graph.Pos{}}
+	for _, class := range live {
+		r.unloadable[class] = positions[class]
+	}
+	r.everywhere.classes = slices.Concat(everywhere.classes, live)
+	r.general = newRouter(h, r.everywhere)
+	return r
+}
+
+// permanentSources has only the classes that are never unloaded.
+// It also returns the others that have static fields and no copy.
+func permanentSources(h *heap.Heap) (from sources, unloadable []heap.Object) {
+	from = sources{threads: h.Threads, roots: h.Graph.Roots}
 	for _, class := range h.Classes {
 		switch {
 		case h.IsBuiltInLoader(class.Loader):
-			permanent = append(permanent, class.Object)
-			if !slices.Contains(loaders, class.Loader) {
-				loaders = append(loaders, class.Loader)
+			from.classes = append(from.classes, class.Object)
+			if !slices.Contains(from.loaders, class.Loader) {
+				from.loaders = append(from.loaders, class.Loader)
 			}
 		case !class.Duplicated && len(class.Statics) > 0:
 			unloadable = append(unloadable, class.Object)
 		}
 	}
-	r := routers{unloadable: h.Tree().Find(unloadable...)}
-	// A running method keeps its class alive, though no record in the dump says so.
+	from.sought = h.Graph.NodesOf(from.loaders) // a later tier goes through them
+	return from, unloadable
+}
+
+// liveClasses returns those that are reached, or that are running a method.
+// That keeps a class alive, though no record in the dump says so.
+func liveClasses(h *heap.Heap, classes []heap.Object, isReached func(heap.Object) bool) []heap.Object {
 	running := map[string]bool{}
 	for _, thread := range h.Threads {
 		for _, frame := range thread.Frames {
 			running[frame.Class] = true
 		}
 	}
-	var live []heap.Object
-	for _, class := range unloadable {
-		if r.unloadable[class] == graph.Top && running[h.KindOf(class).Mirror.Name] {
-			r.unloadable[class] = graph.Top
-		}
-		if _, isLive := r.unloadable[class]; isLive {
-			live = append(live, class)
-		}
-	}
-	r.everywhere = sources{
-		classes: permanent,
-		loaders: loaders,
-		threads: h.Threads,
-		roots:   h.Graph.Roots,
-		sought:  h.Graph.NodesOf(loaders), // a later tier goes through them
-	}
-	r.forClasses = newRouter(h, r.everywhere)
-	r.everywhere.classes = slices.Concat(permanent, live)
-	r.general = newRouter(h, r.everywhere)
-	return r
+	return slices.DeleteFunc(slices.Clone(classes), func(class heap.Object) bool {
+		return !isReached(class) && !running[h.KindOf(class).Mirror.Name]
+	})
 }
 
 // expect says that the paths to some objects will be asked for, so that one search serves them all.

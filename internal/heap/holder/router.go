@@ -63,13 +63,17 @@ func startRouter(h *heap.Heap, from sources, weak bool, restarts int) *router {
 		return r
 	}
 	// The JDK's cleaner refers to what each registered object needs to be cleaned up. That is not why it is alive.
-	cleaner, _ := h.ClassNamed("jdk.internal.ref.CleanerFactory").Static("commonCleaner")
-	r.paths.Avoid(h.Follow(cleaner.Target, "impl"))
+	r.paths.Avoid(commonCleaner(h))
 	// Every class leads to its loader, but what the JDK's loaders have is not the application's.
 	for _, loader := range from.loaders {
 		r.paths.Avoid(loader)
 	}
 	return r
+}
+
+func commonCleaner(h *heap.Heap) heap.Object {
+	cleaner, _ := h.ClassNamed("jdk.internal.ref.CleanerFactory").Static("commonCleaner")
+	return h.Follow(cleaner.Target, "impl")
 }
 
 // restart forgets all that r has found.
@@ -170,6 +174,23 @@ func (r *router) startLocals() {
 	r.paths.Start(starts...)
 }
 
+// startLeftovers starts from what the tiers pass over in the threads: the JDK's cleaner, and what a thread waits for.
+func (r *router) startLeftovers() {
+	if cleaner := commonCleaner(r.heap); cleaner != heap.None {
+		r.paths.Allow(cleaner)
+	}
+	var starts []heap.Object
+	for _, thread := range r.threads {
+		if thread.Object == heap.None {
+			continue
+		}
+		for _, o := range r.heap.Graph.Edges(thread.Object) {
+			starts = r.addThreadRef(starts, thread, o)
+		}
+	}
+	r.paths.Start(starts...)
+}
+
 // addThreadRef adds an object that a thread refers to, unless it has a path already.
 func (r *router) addThreadRef(starts []heap.Object, thread *heap.Thread, o heap.Object) []heap.Object {
 	if _, known := r.threadOf[o]; known || r.paths.Found(o) {
@@ -223,9 +244,13 @@ func (r *router) pathTo(o heap.Object) refpath.Path {
 }
 
 func (r *router) path(v graph.Visit) refpath.Path {
-	objects := r.paths.Path(v)
+	return refpath.Simplify(r.heap, r.describer.Describe(r.withThread(r.paths.Path(v))))
+}
+
+// withThread puts the thread before a path that starts at one of its fields or locals.
+func (r *router) withThread(objects []heap.Object) []heap.Object {
 	if thread, ok := r.threadOf[objects[0]]; ok {
-		objects = slices.Insert(objects, 0, thread) // Path leaves room for this
+		return slices.Insert(objects, 0, thread) // Path leaves room for this
 	}
-	return refpath.Simplify(r.heap, r.describer.Describe(objects))
+	return objects
 }

@@ -61,8 +61,10 @@ type HistogramRow struct {
 	// InPackage and DefinedBy are a class's package, and the address of its loader.
 	InPackage string        `json:"in_package,omitempty"`
 	DefinedBy *heap.Address `json:"defined_by,omitempty"`
-	Objects   int           `json:"objects"`
-	Shallow   uint64        `json:"shallow"`
+	// Duplicated says that another loader has a class of this name.
+	Duplicated bool   `json:"duplicated,omitempty"`
+	Objects    int    `json:"objects"`
+	Shallow    uint64 `json:"shallow"`
 	// Retained is what would be freed without the row's objects and its classes.
 	Retained uint64 `json:"retained"`
 
@@ -213,6 +215,7 @@ func histogramRows(h *heap.Heap, by Grouping) (rows []HistogramRow, rowOf map[*h
 				row.Class = class.Name
 				row.InPackage = packageOf(class.Name)
 				row.DefinedBy = loaders[class.Loader]
+				row.Duplicated = class.Duplicated
 			}
 			known[k] = graph.Group(len(rows))
 			rows = append(rows, row)

@@ -5,6 +5,7 @@ import (
 
 	"whyoom/internal/heap"
 	"whyoom/internal/heap/graph"
+	"whyoom/internal/heap/holder"
 )
 
 // An Index answers question after question about one heap, each in a time that
@@ -21,13 +22,14 @@ type Index struct {
 	subjects sync.Map // heap.Object -> refpath.Subject
 	classAt  func() map[heap.Address]heap.Object
 
-	ways             func() *graph.Ways
-	kindKeys         func() []kindKey
-	largeCollections sync.Map // heap.Object -> *largeCollection
-	findLargeOnce    sync.Once
-	notable          []heap.Object
-	threads          func() []*heap.Thread
-	instances        func() map[*heap.Class]*instances
+	ways                 func() *graph.Ways
+	routes, routesToCode func() *holder.Routes
+	kindKeys             func() []kindKey
+	largeCollections     sync.Map // heap.Object -> *largeCollection
+	findLargeOnce        sync.Once
+	notable              []heap.Object
+	threads              func() []*heap.Thread
+	instances            func() map[*heap.Class]*instances
 }
 
 // NewIndex does no work yet. It prepares for the notable objects as it does for those that retain much.
@@ -35,6 +37,8 @@ func NewIndex(h *heap.Heap, notable ...heap.Object) *Index {
 	x := &Index{heap: h, tree: h.Tree(), directory: h.NewDirectory(), notable: notable}
 	x.classAt = sync.OnceValue(func() map[heap.Address]heap.Object { return classesByAddress(h) })
 	x.ways = sync.OnceValue(h.Graph.Ways)
+	x.routes = sync.OnceValue(func() *holder.Routes { return holder.RoutesTo(h, nil) })
+	x.routesToCode = sync.OnceValue(func() *holder.Routes { return holder.RoutesToCode(h, h.InstancesOf(definesCode)) })
 	x.kindKeys = sync.OnceValue(func() []kindKey { return kindKeysOf(h) })
 	x.instances = sync.OnceValue(x.findInstances)
 	x.threads = sync.OnceValue(func() []*heap.Thread { return sortedThreads(h, x.position) })
@@ -46,6 +50,7 @@ func NewIndex(h *heap.Heap, notable ...heap.Object) *Index {
 func (x *Index) Preparations() (first, later []func()) {
 	first = []func(){
 		func() { x.ways() },
+		func() { x.routes().Prepare() },
 		func() { x.heap.Positions() },
 		x.findLargeCollections,
 		func() { x.heap.Branches() },
@@ -56,6 +61,7 @@ func (x *Index) Preparations() (first, later []func()) {
 		func() { x.heap.Backlinks().Prepare() },
 		func() { x.heap.Branches().Prepare() },
 		x.directory.Prepare,
+		func() { x.routesToCode().Prepare() },
 	}
 	return first, later
 }

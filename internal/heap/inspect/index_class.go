@@ -56,12 +56,14 @@ func (x *Index) findInstances() map[*heap.Class]*instances {
 
 // A Class is a class, its largest instances, and what keeps its instances alive.
 type Class struct {
-	Sized           // of the class object
-	Loader  Sized   `json:"loader"`
-	Supers  []Sized `json:"superclasses"`
-	Objects int     `json:"objects"`
-	Bytes   uint64  `json:"instance_bytes"`
-	Largest []Sized `json:"largest"`
+	Sized        // of the class object
+	Loader Sized `json:"loader"`
+	// Duplicated says that another loader has a class of this name.
+	Duplicated bool    `json:"duplicated"`
+	Supers     []Sized `json:"superclasses"`
+	Objects    int     `json:"objects"`
+	Bytes      uint64  `json:"instance_bytes"`
+	Largest    []Sized `json:"largest"`
 	// Paths are merged for Paths.Objects of the instances, taken at random.
 	Paths Paths `json:"paths"`
 }
@@ -77,11 +79,12 @@ func (x *Index) Class(address heap.Address, options Options) (Class, error) {
 		return Class{}, fmt.Errorf("the object at %s is not a class", address)
 	}
 	result := Class{
-		Sized:   x.sized(o, false),
-		Loader:  x.sized(class.Loader, false),
-		Supers:  []Sized{},
-		Largest: []Sized{},
-		Paths:   Paths{Paths: []Path{}},
+		Sized:      x.sized(o, false),
+		Loader:     x.sized(class.Loader, false),
+		Duplicated: class.Duplicated,
+		Supers:     []Sized{},
+		Largest:    []Sized{},
+		Paths:      Paths{Paths: []Path{}},
 	}
 	for super := class.Super; super != nil; super = super.Super {
 		result.Supers = append(result.Supers, x.sized(super.Object, false))
@@ -103,12 +106,16 @@ func (x *Index) mergedPaths(sample []graph.Pos) Paths {
 	var paths separatePaths
 	ends := map[graph.Visit]graph.Way{}
 	for _, p := range sample {
-		way := x.ways().To(x.tree.Node(p))
+		o := x.tree.Node(p)
+		way, isStrong := x.lastingRoutes(o).To(o)
+		if !isStrong {
+			way = x.ways().To(o)
+		}
 		paths.add(slices.Concat(way.Head, way.Tail))
 		ends[graph.Visit(paths.Len()-1)] = way
 	}
 	routes, objects := findRoutes(x.heap, x.kindKeys(), paths, func(v graph.Visit) bool { return paths[v].last })
-	describe := func(v graph.Visit) refpath.Path { return x.describe(ends[v]) }
+	describe := func(v graph.Visit) refpath.Path { return describeWay(x.describer(), ends[v]) }
 	return Paths{Objects: objects, Paths: mergeRoutes(routes, shown, described, describe, describe)}
 }
 

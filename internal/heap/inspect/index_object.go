@@ -16,6 +16,8 @@ type Inspection struct {
 	// Dominators are the nearest ones, outermost first.
 	Dominators     []Sized `json:"dominators"`
 	MoreDominators bool    `json:"more_dominators"`
+	// Content is more of the Text, where values are shown.
+	Content *Text `json:"content,omitempty"`
 }
 
 // Inspect describes the object at an address. Without values, a field has only its target.
@@ -31,7 +33,7 @@ func (x *Index) Inspect(address heap.Address, options Options) (Inspection, erro
 	}
 	result.Dominators, result.MoreDominators = x.dominators(p)
 	if options.ShowValues {
-		result.Text = textOf(x.heap, o, textLength)
+		result.Content = readText(x.heap, o, pageLength)
 	}
 	for _, v := range x.heap.Fields(o) {
 		result.Fields = append(result.Fields, x.field(v, options))

@@ -26,6 +26,9 @@ func (x *Index) PathsTo(address heap.Address, top int) (Paths, error) {
 	if list.isEmpty() {
 		list.searchWeak(pathSearch{referrers: referrers, position: x.position})
 	}
+	if list.isStrong() {
+		list.leadWithHolder(x.lastingRoutes(target))
+	}
 	return list.Paths, nil
 }
 
@@ -97,22 +100,4 @@ func (x *Index) strongPaths(list *pathList, referrers []heap.Object) *pathList {
 
 func (x *Index) describer() refpath.Describer {
 	return refpath.Describer{Heap: x.heap, Subject: x.subject, Reference: x.reference}
-}
-
-// describe explains a way, which lacks its middle if it is long.
-func (x *Index) describe(way graph.Way) refpath.Path {
-	tail := x.describer().Describe(way.Tail)
-	if way.Head == nil {
-		return tail
-	}
-	tail[1].Skipped += way.Skipped + 1
-	steps := append(x.describer().Describe(way.Head), tail[1:]...)
-	// The gap is mostly within one chain, which should read as one.
-	for i := len(steps) - 2; i > 0; i-- {
-		if steps[i].Skipped > 0 && steps[i+1].Skipped > 0 && steps[i].Class == steps[i+1].Class {
-			steps[i+1].Skipped += steps[i].Skipped + 1
-			steps = slices.Delete(steps, i, i+1)
-		}
-	}
-	return steps
 }

@@ -6,7 +6,6 @@ package inspect
 import (
 	"cmp"
 	"fmt"
-	"unicode/utf8"
 
 	"whyoom/internal/heap"
 	"whyoom/internal/heap/graph"
@@ -26,15 +25,14 @@ type Sized struct {
 	refpath.Subject
 	Shallow  uint64  `json:"shallow"`
 	Retained uint64  `json:"retained"`
-	Text     *string `json:"text,omitempty"` // of a string, where values are shown
+	Text     *string `json:"text,omitempty"` // of a string, a builder or an array, where values are shown
+	// TextLength is the length of the whole, if the Text is cut. A byte array's is in bytes.
+	TextLength int `json:"text_length,omitempty"`
 	// Value is a boxed primitive's, an enum constant's name, or the first fields of an application's object.
 	Value string `json:"value,omitempty"`
 	// HasMembers marks a collection whose entries can be listed. Only an Index gives these two.
 	HasMembers bool `json:"has_members,omitempty"`
 }
-
-// previewLength is how much of a string a list shows.
-const previewLength = 100
 
 // sized describes o, which is at p, or unreachable if that is Top.
 func sized(h *heap.Heap, o heap.Object, p graph.Pos, showValues bool) Sized {
@@ -44,7 +42,7 @@ func sized(h *heap.Heap, o heap.Object, p graph.Pos, showValues bool) Sized {
 func withSizes(h *heap.Heap, subject refpath.Subject, p graph.Pos, showValues bool) Sized {
 	s := Sized{Subject: subject, Shallow: h.Graph.Size(subject.Object), Retained: retainedAt(h, p)}
 	if showValues {
-		s.Text = Preview(h, subject.Object)
+		s.showText(h, previewLength)
 		s.Name = cmp.Or(h.WholeNameOf(subject.Object), s.Name)
 	}
 	return s
@@ -56,20 +54,6 @@ func retainedAt(h *heap.Heap, p graph.Pos) uint64 {
 		return 0
 	}
 	return h.Tree().Retained(p)
-}
-
-// Preview returns as much of a string as a list shows, or nil if o is not a string.
-func Preview(h *heap.Heap, o heap.Object) *string { return textOf(h, o, previewLength) }
-
-func textOf(h *heap.Heap, o heap.Object, limit int) *string {
-	text, ok := h.Text(o, limit+1)
-	if !ok {
-		return nil
-	}
-	if len(text) > limit && utf8.RuneCountInString(text) > limit {
-		text = string([]rune(text)[:limit]) + "…"
-	}
-	return &text
 }
 
 // find returns the objects at the addresses, or an error for the first that has none.

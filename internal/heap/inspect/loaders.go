@@ -23,6 +23,7 @@ type Loader struct {
 	Classes       int           `json:"classes"`
 	Instances     int           `json:"instances"`
 	InstanceBytes uint64        `json:"instance_bytes"`
+	Traits
 }
 
 // A Duplicate is a class that is loaded more than once.
@@ -73,10 +74,12 @@ func NewLoaders(h *heap.Heap, options Options) Loaders {
 		}
 	}
 
+	nameCopies(h, byObject, copies)
 	slices.SortStableFunc(loaders, func(a, b *Loader) int {
 		return cmp.Or(
 			cmp.Compare(b.Classes, a.Classes),
 			cmp.Compare(b.Retained, a.Retained),
+			cmp.Compare(b.Copy, a.Copy),
 			cmp.Compare(a.Object, b.Object),
 		)
 	})
@@ -88,6 +91,7 @@ func NewLoaders(h *heap.Heap, options Options) Loaders {
 		}
 		result.Loaders = append(result.Loaders, *l)
 	}
+	explainLoaders(h, result.Loaders)
 	return result
 }
 

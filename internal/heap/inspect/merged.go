@@ -10,16 +10,27 @@ import (
 	"whyoom/internal/heap/refpath"
 )
 
-// MergedPaths returns the shortest paths to the instances of a class, merged
+// MergedPaths returns the paths from the lasting holders of a class's instances, merged
 // where they go through the same fields, the most used first.
 func MergedPaths(h *heap.Heap, class string, options Options) (Paths, error) {
+	return MergedPathsIn(h, class, nil, options)
+}
+
+// MergedPathsIn is MergedPaths for the class of the loader at an address, or of any loader if that is nil.
+func MergedPathsIn(h *heap.Heap, class string, loader *heap.Address, options Options) (Paths, error) {
 	if h.ClassNamed(class) == nil {
 		return Paths{}, unknownClass(h, class)
 	}
-	wanted := h.InstancesOf(func(c *heap.Class) bool { return c.Name == class })
-	result := mergePaths(h, wanted, false, options.Top)
+	isMeant := func(c *heap.Class) bool { return c.Name == class && (loader == nil || h.Address(c.Loader) == *loader) }
+	if !slices.ContainsFunc(h.Classes, isMeant) {
+		return Paths{}, fmt.Errorf("no loader at %s defines %s; `heap loaders` lists the loaders", loader, class)
+	}
+	wanted := h.InstancesOf(isMeant)
+	routes := lastingRoutes(h, wanted, h.ClassNamed(class))
+	result := mergePaths(h, routes, routes.Path, wanted, options.Top)
+	routes.Free()
 	if result.Objects == 0 {
-		result = mergePaths(h, wanted, true, options.Top)
+		result = weakPaths(h, wanted, options.Top)
 	}
 	result.Target = class
 	return result, nil
@@ -37,8 +48,8 @@ func unknownClass(h *heap.Heap, name string) error {
 // Describing a route reads the file, and the rarest are of no interest.
 const maxDescribed = 2000
 
-func mergePaths(h *heap.Heap, wanted graph.Nodes, weak bool, top int) Paths {
-	search := h.Graph.NewPaths(weak)
+func weakPaths(h *heap.Heap, wanted graph.Nodes, top int) Paths {
+	search := h.Graph.NewPaths(true)
 	defer search.Free()
 	search.Seek(wanted, h.Graph.WorthPruning())
 	search.Start(h.Graph.Roots...)
@@ -52,14 +63,19 @@ func mergePaths(h *heap.Heap, wanted graph.Nodes, weak bool, top int) Paths {
 		}
 		return left == 0
 	})
+	paths := mergePaths(h, search, search.Path, wanted, top)
+	paths.Weak = paths.Objects > 0
+	return paths
+}
 
+func mergePaths(h *heap.Heap, search forest, path func(graph.Visit) []heap.Object, wanted graph.Nodes, top int) Paths {
 	isWanted := func(v graph.Visit) bool { return wanted.Has(search.Node(v)) }
 	routes, objects := findRoutes(h, kindKeysOf(h), search, isWanted)
 	describer := refpath.NewDescriber(h)
 	paths := mergeRoutes(routes, top, maxDescribed,
-		func(v graph.Visit) refpath.Path { return describer.Sketch(search.Path(v)) },
-		func(v graph.Visit) refpath.Path { return describer.Describe(search.Path(v)) })
-	return Paths{Objects: objects, Weak: weak && objects > 0, Paths: paths}
+		func(v graph.Visit) refpath.Path { return describer.Sketch(path(v)) },
+		func(v graph.Visit) refpath.Path { return describer.Describe(path(v)) })
+	return Paths{Objects: objects, Paths: paths}
 }
 
 // mergeRoutes joins the routes that read alike. Unless top is 0, it sketches only the most used.

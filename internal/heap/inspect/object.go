@@ -23,6 +23,8 @@ type Object struct {
 	Dominator *heap.Address `json:"dominator"` // null at the top level
 	// Fields are an instance's fields, a class's static fields, or an array's first elements.
 	Fields []Field `json:"fields"`
+	// Contents are the first entries of a collection. An Index gives them only when it is asked for the Members.
+	Contents *Members `json:"contents,omitempty"`
 }
 
 // A Field is a value in an object.
@@ -38,31 +40,23 @@ type Field struct {
 	Target  *Sized `json:"target,omitempty"`
 }
 
-// textLength is how much of a string that was asked for is shown, unless all is.
-const textLength = 10_000
-
 // NewObjects describes the objects at the addresses.
 func NewObjects(h *heap.Heap, addresses []heap.Address, options Options) (Objects, error) {
 	objects, err := find(h, addresses...)
 	if err != nil {
 		return Objects{}, err
 	}
-	values := make([][]heap.Value, len(objects))
+	insides := make([]inside, len(objects))
 	mentioned := slices.Clone(objects)
 	for i, o := range objects {
-		elements := int(h.KindOf(o).Length)
-		if h.KindOf(o).Elem == hprof.Object {
-			elements = len(h.Graph.Edges(o))
-		}
-		if err := checkRoom(elements, options.Top, "elements"); err != nil {
+		insides[i], err = readInside(h, o, options.Top)
+		if err != nil {
 			return Objects{}, err
 		}
-		values[i] = valuesOf(h, o, options.Top)
-		for _, v := range values[i] {
-			mentioned = append(mentioned, v.Target)
-		}
+		mentioned = append(mentioned, insides[i].objects()...)
 	}
 	at := positionsOf(h, mentioned)
+	describe := func(o heap.Object) Sized { return sized(h, o, at(o), options.ShowValues) }
 
 	longestText := textLength
 	if options.Top == 0 {
@@ -70,19 +64,60 @@ func NewObjects(h *heap.Heap, addresses []heap.Address, options Options) (Object
 	}
 	result := Objects{Objects: make([]Object, len(objects))}
 	for i, o := range objects {
-		result.Objects[i] = newObject(h, sized(h, o, at(o), options.ShowValues), at(o))
+		object := newObject(h, describe(o), at(o))
 		if options.ShowValues {
-			result.Objects[i].Text = textOf(h, o, longestText)
+			object.showText(h, longestText)
 		}
-		for _, v := range values[i] {
+		for _, v := range insides[i].values {
 			field := newField(v, options.ShowValues)
 			if v.Target != heap.None {
-				field.Target = new(sized(h, v.Target, at(v.Target), options.ShowValues))
+				field.Target = new(describe(v.Target))
 			}
-			result.Objects[i].Fields = append(result.Objects[i].Fields, field)
+			object.Fields = append(object.Fields, field)
 		}
+		if len(insides[i].members) > 0 {
+			object.Contents = new(newMembers(h, insides[i].members, insides[i].entries, at, describe))
+		}
+		result.Objects[i] = object
 	}
 	return result, nil
+}
+
+// inside is what is listed of an object.
+type inside struct {
+	values  []heap.Value
+	members []heap.Member
+	entries int // all that it has
+}
+
+func readInside(h *heap.Heap, o heap.Object, top int) (in inside, err error) {
+	elements := int(h.KindOf(o).Length)
+	if h.KindOf(o).Elem == hprof.Object {
+		elements = len(h.Graph.Edges(o))
+	}
+	if err := checkRoom(elements, top, "elements"); err != nil {
+		return in, err
+	}
+	in.values = valuesOf(h, o, top)
+	if h.KindOf(o).Elem != 0 || !h.ClassOf(o).HasMembers() {
+		return in, nil
+	}
+	entries, _ := h.Entries(o)
+	if err := checkRoom(entries, top, "entries"); err != nil {
+		return in, err
+	}
+	in.members, in.entries = firstMembers(h, o, &entries, top)
+	return in, nil
+}
+
+func (in inside) objects() (objects []heap.Object) {
+	for _, v := range in.values {
+		objects = append(objects, v.Target)
+	}
+	for _, m := range in.members {
+		objects = append(objects, m.Key, m.Value)
+	}
+	return objects
 }
 
 // newObject leaves out the values.

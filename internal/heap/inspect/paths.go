@@ -21,14 +21,16 @@ type Paths struct {
 	Paths []Path `json:"paths"`
 }
 
-// A Path is a shortest one, or stands for all that go through the same fields.
+// A Path leads to one object, or stands for all that go through the same fields.
 type Path struct {
+	// Holder marks the path to an object from the most lasting root, which a verdict would name.
+	Holder  bool         `json:"holder,omitempty"`
 	Objects int          `json:"objects,omitempty"` // instances reached this way
 	Bytes   uint64       `json:"shallow,omitempty"` // their shallow size
 	Steps   refpath.Path `json:"steps"`
 }
 
-// PathsTo returns the shortest path through each of an object's referrers, shortest first.
+// PathsTo returns the path from an object's lasting holder, and then the shortest through each of its referrers.
 func PathsTo(h *heap.Heap, address heap.Address, options Options) (Paths, error) {
 	found, err := find(h, address)
 	if err != nil {
@@ -45,6 +47,11 @@ func PathsTo(h *heap.Heap, address heap.Address, options Options) (Paths, error)
 	list.search(search)
 	if list.isEmpty() {
 		list.searchWeak(search)
+	}
+	if list.isStrong() {
+		routes := lastingRoutes(h, h.Graph.NodesOf(found), h.ClassOf(target))
+		defer routes.Free()
+		list.leadWithHolder(routes)
 	}
 	return list.Paths, nil
 }

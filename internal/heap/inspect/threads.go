@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"whyoom/internal/base/parallel"
 	"whyoom/internal/heap"
@@ -21,8 +22,9 @@ type Thread struct {
 	// Sized is nil in an incomplete dump that has only the thread's stack.
 	*Sized
 	// Failed says that the dump was written because this thread ran out of memory.
-	Failed bool    `json:"failed"`
-	Frames []Frame `json:"frames"`
+	Failed bool             `json:"failed"`
+	State  heap.ThreadState `json:"state,omitempty"`
+	Frames []Frame          `json:"frames"`
 	// Other are objects on its stack that belong to no frame.
 	Other []Sized `json:"other_locals,omitempty"`
 	// MoreOther counts the smaller ones that Options.StackEnd left out.
@@ -41,12 +43,19 @@ type Frame struct {
 }
 
 // NewThreads lists the threads. One that failed comes first.
-func NewThreads(h *heap.Heap, options Options) Threads {
+func NewThreads(h *heap.Heap, options Options) Threads { return MatchingThreads(h, "", options) }
+
+// MatchingThreads lists the threads that have a text in their name, their state or any frame, in any case.
+func MatchingThreads(h *heap.Heap, match string, options Options) Threads {
 	objects := make([]heap.Object, len(h.Threads))
 	for i, thread := range h.Threads {
 		objects[i] = thread.Object
 	}
-	threads := Limited(sortedThreads(h, positionsOf(h, objects)), options.Top)
+	matching := sortedThreads(h, positionsOf(h, objects))
+	if match != "" {
+		matching = slices.DeleteFunc(matching, lacks(h, match, options.ShowValues))
+	}
+	threads := Limited(matching, options.Top)
 	objects = objects[:0]
 	for _, thread := range threads {
 		objects = append(objects, thread.Object)
@@ -57,11 +66,31 @@ func NewThreads(h *heap.Heap, options Options) Threads {
 	position := positionsOf(h, objects)
 	describe := func(o heap.Object, showValues bool) Sized { return sized(h, o, position(o), showValues) }
 
-	result := Threads{Threads: make([]Thread, len(threads)), Total: len(h.Threads)}
+	result := Threads{Threads: make([]Thread, len(threads)), Total: len(matching)}
 	parallel.Each(len(threads), func(_, i int) {
 		result.Threads[i] = newThread(h, threads[i], position, describe, options)
 	})
 	return result
+}
+
+// lacks returns a test for the threads that do not match a text.
+func lacks(h *heap.Heap, match string, showValues bool) func(*heap.Thread) bool {
+	match = strings.ToLower(match)
+	matches := func(text string) bool { return strings.Contains(strings.ToLower(text), match) }
+	nameOf := h.NameOf
+	if showValues {
+		nameOf = h.WholeNameOf
+	}
+	known := map[*heap.Frame]bool{}
+	frameMatches := func(frame *heap.Frame) bool {
+		if _, isKnown := known[frame]; !isKnown {
+			known[frame] = matches(frame.String())
+		}
+		return known[frame]
+	}
+	return func(t *heap.Thread) bool {
+		return !matches(nameOf(t.Object)) && !matches(string(h.StateOf(t.Object))) && !slices.ContainsFunc(t.Frames, frameMatches)
+	}
 }
 
 func sortedThreads(h *heap.Heap, position func(heap.Object) graph.Pos) []*heap.Thread {
@@ -93,7 +122,7 @@ func newThread(
 	describe func(heap.Object, bool) Sized,
 	options Options,
 ) Thread {
-	t := Thread{Failed: thread.Failed(), Frames: []Frame{}}
+	t := Thread{Failed: thread.Failed(), State: h.StateOf(thread.Object), Frames: []Frame{}}
 	tree := h.Tree()
 	if thread.Object != heap.None {
 		t.Sized = new(describe(thread.Object, options.ShowValues))

@@ -166,9 +166,25 @@ func Guide() string {
 		b.WriteString("  " + t.String() + "\n      " + t.About + "\n")
 	}
 	b.WriteString("Functions, besides SQLite's own and REGEXP:\n")
-	for _, f := range functions() {
-		b.WriteString("  " + f.name + "(" + strings.Join(f.parameters, ", ") + ")\n      " + f.about + "\n")
+	for _, f := range Functions() {
+		b.WriteString("  " + f.Call + "\n      " + f.About + "\n")
 	}
-	b.WriteString("  " + retainedSetName + "(address)\n      An aggregate: what would be freed without all those objects.\n")
 	return b.String()
+}
+
+// A Function describes a function, for help texts.
+type Function struct {
+	Call  string `json:"call"`
+	About string `json:"about"`
+}
+
+// Functions describes those that whyoom adds to SQLite's.
+func Functions() (described []Function) {
+	for _, f := range functions() {
+		described = append(described, Function{Call: f.name + "(" + strings.Join(f.parameters, ", ") + ")", About: f.about})
+	}
+	return append(described, Function{
+		Call:  retainedSetName + "(address)",
+		About: "An aggregate: what would be freed without all those objects.",
+	})
 }

@@ -71,6 +71,7 @@ func threadsTable() *table {
 			integer("retained", func(s *session, r *row) cell { return s.retainedOrNull(r.subject) }),
 			integer("frames", func(_ *session, r *row) cell { return integerCell(len(r.thread.Frames)) }),
 			integer("failed", func(_ *session, r *row) cell { return booleanCell(r.thread.Failed()) }),
+			text("state", func(s *session, r *row) cell { return textOrNull(string(s.StateOf(r.subject))) }),
 		},
 		subjects: threadObjects, rows: threadRows(func(*heap.Thread) int { return 1 }, singleRow, func(*row, int) {}),
 	}

@@ -34,6 +34,9 @@ func functions() []function {
 		},
 		simple("text", "The text of a String or a char[].", (*session).text),
 		simple("class", "The object's class.", (*session).className),
+		simple("loader", "The loader that defines its class.", func(s *session, o heap.Object) cell {
+			return objectCell(s.ClassOf(o).Loader)
+		}),
 		simple("shallow", "Its own size.", func(s *session, o heap.Object) cell { return integerCell(s.Graph.Size(o)) }),
 		simple("retained", "What would be freed without it.", (*session).retainedOrNull),
 		simple("entries", "The size of a collection, or the non-null elements of an array.", (*session).entries),

@@ -45,7 +45,8 @@ func isChainLink(previous, step Step) bool {
 	return step.Via == heap.ViaField && step.Class == previous.Class && step.Entries == nil
 }
 
-var threadLocals = Link{Via: heap.ViaField, Owner: heap.ThreadClass, Name: "threadLocals"}
+// ThreadLocals leads from a thread to the map of its thread-locals.
+var ThreadLocals = Link{Via: heap.ViaField, Owner: heap.ThreadClass, Name: "threadLocals"}
 
 func isUnnamedThreadLocals(h *heap.Heap, step Step) bool {
 	return step.Via == heap.ViaField && step.Field == heap.UnnamedField &&
@@ -62,7 +63,7 @@ func fromLastOwner(h *heap.Heap, p Path) Path {
 		if step.Skipped > 0 {
 			continue
 		}
-		if step.Link() == threadLocals || isUnnamedThreadLocals(h, step) {
+		if step.Link() == ThreadLocals || isUnnamedThreadLocals(h, step) {
 			return slices.Concat(Path{{Via: ViaRoot, Root: "thread", Subject: p[i-1].Subject}}, p[i:])
 		}
 		if step.Via == heap.ViaStatic && !h.KindOf(p[i-1].Object).Mirror.Duplicated {

@@ -69,15 +69,13 @@ var ioClass = lazy.Regexp(`^(sun\.nio\.ch\.|java\.net\.|java\.io\.(File|RandomAc
 
 // stateOf goes by the innermost frames.
 func stateOf(h *heap.Heap, thread *heap.Thread, frames []*heap.Frame) ThreadState {
-	const blockedOnMonitor = 0x400 // as in JVMTI
-	status := h.Field(thread.Object, "threadStatus").Bits | h.Field(h.Follow(thread.Object, "holder"), "threadStatus").Bits
 	top := frames[0]
 	isParked := top.Method == "park" || strings.HasPrefix(top.Method, "yield") && origin.IsPlatform(top.Class)
 	has := func(is func(*heap.Frame) bool) bool { return slices.ContainsFunc(frames, is) }
 	switch {
 	case thread.Failed():
 		return Running
-	case status&blockedOnMonitor != 0:
+	case h.PlatformStateOf(thread.Object) == heap.Blocked:
 		return AwaitsMonitor
 	case has(func(f *heap.Frame) bool { return f.Class == heap.ThreadClass && strings.HasPrefix(f.Method, "sleep") }):
 		return Sleeping

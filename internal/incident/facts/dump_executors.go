@@ -36,7 +36,7 @@ func factoriesOf(h *heap.Heap, pool heap.Object) []string {
 	if factory == heap.None {
 		return nil
 	}
-	return lineage(h.ClassOf(factory))
+	return h.ClassOf(factory).Lineage()
 }
 
 // A ThreadStarter is a sort of object that has threads of its own.

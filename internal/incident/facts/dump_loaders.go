@@ -8,6 +8,7 @@ import (
 	"whyoom/internal/heap"
 	"whyoom/internal/heap/graph"
 	"whyoom/internal/heap/holder"
+	"whyoom/internal/heap/inspect"
 	"whyoom/internal/heap/refpath"
 	"whyoom/internal/jvm/catalog"
 	"whyoom/internal/jvm/origin"
@@ -52,10 +53,10 @@ func oldLoaders(h *heap.Heap) OldLoaders {
 	}
 	var stopped, others []heap.Object
 	for _, loader := range slices.Sorted(maps.Keys(classesOf)) {
-		switch server := catalog.LoaderOf(lineage(h.ClassOf(loader))); {
-		case server == nil:
+		switch inspect.StateOfLoader(h, loader) {
+		case "":
 			others = append(others, loader)
-		case isStopped(h, loader, server):
+		case inspect.Stopped:
 			stopped = append(stopped, loader)
 		}
 	}
@@ -92,16 +93,6 @@ func oldLoaders(h *heap.Heap) OldLoaders {
 	return old
 }
 
-func isStopped(h *heap.Heap, loader heap.Object, server *catalog.Loader) bool {
-	const longestState = 20
-	if name := h.Follow(loader, server.State...); name != heap.None {
-		state, _ := h.Text(name, longestState)
-		return slices.Contains(server.Stopped, state)
-	}
-	started := h.Fields(loader).Get(server.Started)
-	return started.Name != "" && started.Bits == 0
-}
-
 // Two loaders with the same classes may be an application and its replacement.
 const fewestCopies = 3
 
@@ -124,7 +115,7 @@ func largestCopies(h *heap.Heap, loaders []heap.Object,
 	for _, loader := range loaders {
 		classes := classesOf[loader]
 		mark := slices.MinFunc(classes, func(a, b *heap.Class) int {
-			return cmp.Or(applicationFirst(a, b), cmp.Compare(copies[b.Name], copies[a.Name]),
+			return cmp.Or(origin.ApplicationFirst(a.Name, b.Name), cmp.Compare(copies[b.Name], copies[a.Name]),
 				cmp.Compare(a.Name, b.Name))
 		})
 		shared := 0
@@ -152,20 +143,10 @@ func largestCopies(h *heap.Heap, loaders []heap.Object,
 	return largest
 }
 
-func applicationFirst(a, b *heap.Class) int {
-	switch isA, isB := origin.IsApplication(a.Name), origin.IsApplication(b.Name); {
-	case isA == isB:
-		return 0
-	case isA:
-		return -1
-	}
-	return 1
-}
-
 // exampleAmong prefers a class of the application's, and a short name, which is no inner class's.
 func exampleAmong(classes []*heap.Class) string {
 	return slices.MinFunc(classes, func(a, b *heap.Class) int {
-		return cmp.Or(applicationFirst(a, b), cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(origin.ApplicationFirst(a.Name, b.Name), cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name))
 	}).Name
 }
 

@@ -83,16 +83,8 @@ func patternOf(h *heap.Heap, found holder.Holder) Pattern {
 	return Pattern{}
 }
 
-// lineage returns the names of a class and of its superclasses.
-func lineage(class *heap.Class) (names []string) {
-	for ; class != nil; class = class.Super {
-		names = append(names, class.Name)
-	}
-	return names
-}
-
 func libraryCache(h *heap.Heap, o heap.Object, found holder.Holder) Pattern {
-	cache := catalog.CacheOf(lineage(h.ClassOf(o)))
+	cache := catalog.CacheOf(h.ClassOf(o).Lineage())
 	if cache == nil {
 		return Pattern{}
 	}

@@ -22,7 +22,7 @@ type WholeCache struct {
 func wholeCache(h *heap.Heap, found holder.Holder) *WholeCache {
 	path := found.Path
 	at := slices.IndexFunc(path, func(step refpath.Step) bool {
-		return step.Object != heap.None && catalog.CacheOf(lineage(h.ClassOf(step.Object))) != nil
+		return step.Object != heap.None && catalog.CacheOf(h.ClassOf(step.Object).Lineage()) != nil
 	})
 	if at < 0 || slices.ContainsFunc(path[at+1:], leadsToValue) {
 		return nil
@@ -32,7 +32,7 @@ func wholeCache(h *heap.Heap, found holder.Holder) *WholeCache {
 		return nil
 	}
 	// The program has a facade, which is nested in the cache's class or in a superclass.
-	for at > 0 && slices.Contains(lineage(h.ClassOf(path[at].Object)), outerClass(path[at-1].Class)) {
+	for at > 0 && slices.Contains(h.ClassOf(path[at].Object).Lineage(), outerClass(path[at-1].Class)) {
 		at--
 	}
 	return &WholeCache{Step: at, Entries: entries}

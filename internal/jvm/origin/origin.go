@@ -15,6 +15,17 @@ func IsPlatform(name string) bool { return catalog.InPlatform(name) }
 // IsApplication reports whether a class is neither the platform's nor a well-known library's.
 func IsApplication(name string) bool { return !IsPlatform(name) && !catalog.InLibrary(name) }
 
+// ApplicationFirst compares two classes' names so that the application's sorts first.
+func ApplicationFirst(a, b string) int {
+	switch isA, isB := IsApplication(a), IsApplication(b); {
+	case isA == isB:
+		return 0
+	case isA:
+		return -1
+	}
+	return 1
+}
+
 // generated matches lambdas' classes, proxies and mocks, also as a part of a frame.
 var generated = lazy.Regexp(`\$\$(Lambda|Enhancer|FastClass|SpringCGLIB)|\$Proxy\d|` +
 	`\$(HibernateProxy|ByteBuddy|MockitoMock)|_(ClientProxy|Subclass)(\.|$)`)

@@ -10,7 +10,6 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"whyoom/internal/heap/diff"
 	"whyoom/internal/heap/heaptest"
 )
 
@@ -95,7 +94,7 @@ func TestBrowserExplores(t *testing.T) {
 	p.click(".pager a[title*=last]", "")
 	p.until(`document.querySelectorAll("[role=treeitem]").length === 1`)
 	p.press("j" + kb.ArrowRight)
-	p.see(`[role=treeitem][aria-level="2"]`, "double[]")
+	p.see(`[role=treeitem][aria-level="3"]`, "double[]")
 	p.press(kb.ArrowDown + kb.ArrowLeft + kb.Enter)
 	p.see("h1", "com.example.Quote")
 
@@ -145,7 +144,8 @@ func TestBrowserKeepsNamesText(t *testing.T) {
 	const class, thread = "<script><img src=x onerror=alert(1)>", "</SCRIPT><!--<img src=x>"
 	evidence := evidenceOf(t, shop(t, class+"\u202e", thread, 500))
 	earlier := heaptest.Load(t, shop(t, class+"\u202e", thread, 100))
-	evidence.Other = func() (*diff.Snapshot, error) { return diff.Take("earlier.hprof", earlier), nil }
+	evidence.Dumps = []Dump{dumpOf("earlier.hprof", earlier), dumpOf("later.hprof", evidence.Heap)}
+	evidence.Dumps[0].Baseline, evidence.Dumps[1].Explored = true, true
 	const showValues = true // or the thread's name would be cut before it reaches the page
 	live := openTab(t, serveExplorer(t, New(evidence, showValues)).URL())
 	for name, p := range map[string]tab{"live": live, "saved": openReport(t, New(evidence, showValues))} {

@@ -5,7 +5,9 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"whyoom/internal/base/humanize"
 	"whyoom/internal/heap/inspect"
 	"whyoom/internal/heap/query"
 	"whyoom/internal/ui/questions"
@@ -19,13 +21,21 @@ const (
 
 // A queryGuide is the help beside the SQL console.
 type queryGuide struct {
-	Tables    []query.Table `json:"tables"`
-	Functions string        `json:"functions"`
+	Tables    []query.Table    `json:"tables"`
+	Functions []query.Function `json:"functions"`
 }
 
 func (*Explorer) queryGuide(request) (queryGuide, error) {
-	_, functions, _ := strings.Cut(query.Guide(), "\nFunctions")
-	return queryGuide{Tables: query.Tables(), Functions: "Functions" + functions}, nil
+	return queryGuide{Tables: query.Tables(), Functions: query.Functions()}, nil
+}
+
+// A translation is the SQL for a query in MAT's language. It is empty for any other query.
+type translation struct {
+	SQL string `json:"sql"`
+}
+
+func (*Explorer) translation(r request) (translation, error) {
+	return translation{SQL: query.FromOQL(r.Get("sql"))}, nil
 }
 
 // consoleRows answers a query with as much as the page can show.
@@ -49,7 +59,8 @@ func consoleCell(cell any) any {
 		}
 	case string:
 		if len(cell) > longestCell {
-			return strings.ToValidUTF8(cell[:longestCell], "") + "…"
+			length := humanize.Plural(utf8.RuneCountInString(cell), "character")
+			return strings.ToValidUTF8(cell[:longestCell], "") + "… (" + length + ")"
 		}
 	}
 	return cell

@@ -3,7 +3,6 @@ package explorer
 import (
 	"reflect"
 
-	"whyoom/internal/heap/inspect"
 	"whyoom/internal/ui/questions"
 )
 
@@ -45,6 +44,7 @@ func endpoints() []endpoint {
 		aboutHeap(questions.Children),
 		aboutHeap(questions.Class),
 		aboutHeap(questions.Inspection),
+		adapted(questions.Text, exactText).with(liveOnly),
 		aboutHeap(questions.Elements),
 		aboutHeap(questions.Members),
 		aboutHeap(questions.Referrers),
@@ -53,6 +53,8 @@ func endpoints() []endpoint {
 		adapted(questions.Waste, describeWaste).with(cached),
 		adapted(questions.Query, consoleRows).with(liveOnly),
 		own("tables", (*Explorer).queryGuide, hasHeap).with(liveOnly),
+		own("translation", (*Explorer).translation, hasHeap).with(liveOnly),
+		own("dumps", infallible((*Explorer).dumpList), hasTwoDumps),
 		own(questions.Diff.Name, (*Explorer).diff, hasTwoDumps).with(cached),
 
 		own("model", (*Explorer).model, always).with(liveOnly),
@@ -68,7 +70,7 @@ func hasTexts(e *Explorer) bool     { return hasDiagnosis(e) && len(e.Judgement.
 func hasGCLog(e *Explorer) bool     { return hasDiagnosis(e) && e.Judgement.WithGC() != nil }
 func hasHeap(e *Explorer) bool      { return e.Heap != nil }
 func hasThreads(e *Explorer) bool   { return hasHeap(e) && !e.Heap.IsPHD() }
-func hasTwoDumps(e *Explorer) bool  { return hasHeap(e) && e.Other != nil }
+func hasTwoDumps(e *Explorer) bool  { return hasHeap(e) && len(e.Dumps) > 1 }
 
 // own makes an endpoint of one of this package's functions.
 func own[R any](name string, answer func(*Explorer, request) (R, error), needs func(*Explorer) bool) endpoint {
@@ -109,12 +111,6 @@ func (p endpoint) needing(needs func(*Explorer) bool) endpoint {
 }
 
 func (t traits) has(trait traits) bool { return t&trait != 0 }
-
-// allLoaders leaves no loader out, because the page shows them as a tree.
-func allLoaders(r questions.Request, none questions.None) (inspect.Loaders, error) {
-	r.Top = 0
-	return questions.Loaders.Answer(r, none)
-}
 
 // PageTypes returns what the page's TypeScript types are generated from: the type of each question's answer, and
 // the types of the page's other data.

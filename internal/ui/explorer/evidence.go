@@ -2,12 +2,15 @@ package explorer
 
 import (
 	"context"
+	"slices"
+	"sync"
 
 	"whyoom/internal/diagnose"
 	"whyoom/internal/diagnose/rules"
 	"whyoom/internal/heap"
 	"whyoom/internal/heap/diff"
 	"whyoom/internal/incident"
+	"whyoom/internal/incident/facts"
 	"whyoom/internal/learn/step"
 	"whyoom/internal/ui/verdict"
 )
@@ -19,8 +22,8 @@ type Evidence struct {
 	Diagnosis *verdict.Diagnosis
 	// Heap is that of the Judgement's WithDump.
 	Heap *heap.Heap
-	// Other reads another dump of the incident's, to compare the Heap with. It is nil if there is none.
-	Other func() (*diff.Snapshot, error)
+	// Dumps are all that were given, oldest first.
+	Dumps []Dump
 	// Recording is one of step's, to be played.
 	Recording *step.Recording
 }
@@ -44,8 +47,33 @@ func Load(ctx context.Context, paths []string, options incident.Options) (found 
 		loaded.Close()
 		return Evidence{}, nil, err
 	}
-	if baseline := loaded.Baseline(p.Dump); baseline != nil {
-		found.Other = func() (*diff.Snapshot, error) { return loaded.Snapshot(ctx, baseline) }
-	}
+	found.Dumps = dumpsOf(ctx, loaded, p.Dump)
 	return found, loaded.Close, nil
+}
+
+// dumpsOf lists a file that was given twice only once. Each dump is read when it is first compared.
+func dumpsOf(ctx context.Context, loaded *incident.Incident, explored *facts.Dump) (dumps []Dump) {
+	baseline := loaded.Baseline(explored)
+	if baseline == nil || baseline.Path == explored.Path {
+		return nil
+	}
+	var oneAtATime sync.Mutex // each takes the memory of a heap
+	for _, d := range loaded.Dumps {
+		if d.Path == explored.Path {
+			d = explored
+		}
+		if slices.ContainsFunc(dumps, func(listed Dump) bool { return listed.Path == d.Path }) {
+			continue
+		}
+		snapshot := sync.OnceValues(func() (*diff.Snapshot, error) {
+			oneAtATime.Lock()
+			defer oneAtATime.Unlock()
+			return loaded.Snapshot(ctx, d)
+		})
+		dumps = append(dumps, Dump{
+			Path: d.Path, Written: d.Time, Explored: d == explored, Baseline: d.Path == baseline.Path, Snapshot: snapshot,
+		})
+	}
+	slices.SortStableFunc(dumps, func(a, b Dump) int { return a.Written.Compare(b.Written) })
+	return dumps
 }

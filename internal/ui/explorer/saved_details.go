@@ -19,6 +19,8 @@ func objectTopic(s refpath.Subject) topic {
 	return topic{object: s.Object, key: keyOf("object", "at", s.Address.String())}
 }
 
+func threadTopic(n int) topic { return topic{key: keyOf("thread", "n", strconv.Itoa(n))} }
+
 // savedDetails returns the answers about single objects, classes and threads, the likeliest to be wanted first.
 func (e *Explorer) savedDetails() ([]savedAnswer, error) {
 	topics, err := e.topics()
@@ -39,6 +41,9 @@ func (e *Explorer) savedDetails() ([]savedAnswer, error) {
 
 // topics starts with what the first page links to, and then takes turns between the views.
 func (e *Explorer) topics() (topics []topic, err error) {
+	if hasTwoDumps(e) {
+		topics = append(topics, topic{key: "dumps"}, topic{key: e.reversedDiff()})
+	}
 	for _, h := range e.Judgement.WithDump().Dump.Holders {
 		for _, step := range h.Steps() {
 			topics = append(topics, objectTopic(step.Subject))
@@ -51,6 +56,7 @@ func (e *Explorer) topics() (topics []topic, err error) {
 			}
 		}
 	}
+	topics = append(topics, e.threadsAmong(topics)...)
 	histogram, err := e.savedValue("histogram?by=class")
 	if err != nil {
 		return nil, err
@@ -60,7 +66,7 @@ func (e *Explorer) topics() (topics []topic, err error) {
 	largest := e.largestObjects(turns)
 	for turn := range turns {
 		if turn < len(e.Heap.Threads) {
-			topics = append(topics, topic{key: keyOf("thread", "n", strconv.Itoa(turn))})
+			topics = append(topics, threadTopic(turn))
 		}
 		if turn < len(classes) && turn < turns/2 {
 			topics = append(topics, topic{key: keyOf("class", "at", classes[turn].Address.String())})
@@ -69,7 +75,29 @@ func (e *Explorer) topics() (topics []topic, err error) {
 			topics = append(topics, objectTopic(largest[turn]))
 		}
 	}
+	const mostThreads = 300 // if there is room left
+	for n := turns; n < min(len(e.Heap.Threads), mostThreads); n++ {
+		topics = append(topics, threadTopic(n))
+	}
 	return topics, nil
+}
+
+// threadsAmong returns the stacks of those topics that are threads.
+func (e *Explorer) threadsAmong(topics []topic) (stacks []topic) {
+	isThread := func(t topic) bool { return t.object != heap.None && e.Heap.ThreadOf(t.object) != nil }
+	if !slices.ContainsFunc(topics, isThread) {
+		return nil
+	}
+	roster, err := e.savedValue("threads")
+	if err != nil {
+		return nil
+	}
+	for n, thread := range roster.(inspect.Roster).Threads {
+		if thread.Sized != nil && slices.Contains(topics, objectTopic(thread.Subject)) {
+			stacks = append(stacks, threadTopic(n))
+		}
+	}
+	return stacks
 }
 
 // largestObjects opens the dominator tree as a reader would, always at the largest object in sight.

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -23,6 +24,8 @@ type Server struct {
 	// The ticket redirects to the token, once. It is for the browser's command line, which other users can read.
 	ticket     string
 	ticketUsed atomic.Bool
+
+	failedDownloads sync.Map // SQL -> error
 }
 
 // Listen takes a port on loopback, or any free one if that is 0. It can come
@@ -86,6 +89,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.servePage(w, r)
 	case path == "rows.csv" || path == "rows.json":
 		s.serveRows(w, r, path)
+	case path == "api/failed-download":
+		s.serveFailure(w, r)
 	case path == "api/recording" && r.Method == http.MethodPost:
 		answer, err := s.explorer.takeRecording(r.Body)
 		reply(w, answer, err)
@@ -119,15 +124,6 @@ func (s *Server) servePage(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Write(page)
-}
-
-// serveRows streams a query's whole result as a file.
-func (s *Server) serveRows(w http.ResponseWriter, r *http.Request, name string) {
-	w.Header().Set("Content-Disposition", "attachment; filename="+name)
-	w.Header().Set("Content-Type", "application/octet-stream")
-	if err := s.explorer.writeRows(r.Context(), w, r.URL.Query().Get("sql"), name == "rows.csv"); err != nil {
-		panic(http.ErrAbortHandler) // so that a part is not saved as the whole
-	}
 }
 
 func reply(w http.ResponseWriter, answer []byte, err error) {

@@ -110,6 +110,13 @@ var Inspection = Question[Position, inspect.Inspection]{
 	Answer: func(r Request, p Position) (inspect.Inspection, error) { return r.Index.Inspect(p.At, r.Options) },
 }
 
+// Text asks for the whole text of a string, a builder or an array, up to inspect.LongestText.
+var Text = Question[Position, inspect.Text]{
+	Info:   Info{Name: "text", Values: RequestedValues},
+	Bind:   bindObject,
+	Answer: func(r Request, p Position) (inspect.Text, error) { return r.Index.Text(p.At) },
+}
+
 // Elements asks for a page of an array.
 var Elements = Question[Position, inspect.Elements]{
 	Info: Info{Name: "elements", Values: RequestedValues},
@@ -142,7 +149,7 @@ var IndexedPaths = Question[Position, inspect.Paths]{
 	Answer: func(r Request, p Position) (inspect.Paths, error) { return r.Index.PathsTo(p.At, Paths.Top) },
 }
 
-// Roster is Threads with every thread, and without the stacks.
+// Roster is Threads with every thread, and without the locals.
 var Roster = Question[None, inspect.Roster]{
 	Info:   Info{Name: Threads.Name, Values: Threads.Values},
 	Answer: func(r Request, _ None) (inspect.Roster, error) { return r.Index.Roster(r.Options), nil },

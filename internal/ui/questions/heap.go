@@ -1,6 +1,8 @@
 package questions
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 
 	"whyoom/internal/base/shell"
@@ -114,6 +116,8 @@ var Suspects = Question[None, inspect.Suspects]{
 type Target struct {
 	Address *heap.Address
 	Class   string
+	// Loader chooses among the classes of that name. It is nil for all.
+	Loader *heap.Address
 }
 
 // Paths asks what keeps a Target alive.
@@ -121,8 +125,9 @@ var Paths = Question[Target, inspect.Paths]{
 	Info: Info{
 		Name:    "paths",
 		Summary: "What keeps an object, or a class's instances, alive",
-		Details: "Shows the shortest strong path from a root through each of an object's referrers. For a class,\n" +
-			"it merges the shortest paths to all its instances. Give either an address or a class.",
+		Details: "Shows the path from an object's lasting holder, as a verdict finds it, and then the shortest\n" +
+			"through each of its referrers. For a class, it merges the paths from the holders of all its\n" +
+			"instances. Give either an address or a class.",
 		Example: "  whyoom heap paths heap.hprof 0x7c0a41f28\n  " +
 			strings.Join(shell.Lines("whyoom", "heap", "paths", "heap.hprof", "java.util.HashMap$Node"), "\n  "),
 		Top: 5,
@@ -135,11 +140,25 @@ var Paths = Question[Target, inspect.Paths]{
 				Help: "a class's full name, such as java.util.HashMap$Node",
 				set:  func(text string) error { target.Class = codec.SourceName(text); return nil },
 			},
+			{
+				Name: "loader", Placeholder: "ADDRESS",
+				Help: "of several classes with that name, take the one of the loader at ADDRESS",
+				set: func(text string) error {
+					target.Loader = new(heap.Address)
+					if err := target.Loader.UnmarshalText([]byte(text)); err != nil {
+						return fmt.Errorf("loader: %w", err)
+					}
+					return nil
+				},
+			},
 		}
 	},
 	Answer: func(r Request, target Target) (inspect.Paths, error) {
 		if target.Address == nil {
-			return inspect.MergedPaths(r.Heap, target.Class, r.Options)
+			return inspect.MergedPathsIn(r.Heap, target.Class, target.Loader, r.Options)
+		}
+		if target.Loader != nil {
+			return inspect.Paths{}, errors.New("a loader goes only with a class, not with an address")
 		}
 		return inspect.PathsTo(r.Heap, *target.Address, r.Options)
 	},
@@ -151,7 +170,7 @@ var Object = Question[[]heap.Address, inspect.Objects]{
 	Info: Info{
 		Name:    "object",
 		Summary: "An object's fields, with their values",
-		Details: "Shows the fields of objects, or the first elements of arrays.",
+		Details: "Shows the fields of objects, and the first elements of arrays and entries of collections.",
 		Top:     25,
 		Values:  RequestedValues,
 	},
@@ -172,8 +191,8 @@ var Object = Question[[]heap.Address, inspect.Objects]{
 	View: report.Objects,
 }
 
-// Threads asks for the threads and their stacks.
-var Threads = Question[None, inspect.Threads]{
+// Threads asks for the threads and their stacks. Its argument is a text that they must have.
+var Threads = Question[string, inspect.Threads]{
 	Info: Info{
 		Name:    "threads",
 		Summary: "Stacks, with what each frame's locals retain",
@@ -183,11 +202,18 @@ var Threads = Question[None, inspect.Threads]{
 		BriefTop: 10, // each row is a whole stack
 		Values:   OptionalValues,
 	},
-	Answer: func(r Request, _ None) (inspect.Threads, error) {
+	Bind: func(match *string) []Argument {
+		return []Argument{{
+			Name: "match", Placeholder: "TEXT",
+			Help: "show only the threads with TEXT in their name, their state or any frame, ignoring case",
+			set:  func(text string) error { *match = text; return nil },
+		}}
+	},
+	Answer: func(r Request, match string) (inspect.Threads, error) {
 		if r.Heap.IsPHD() {
 			return inspect.Threads{}, heap.ErrNoThreads
 		}
-		return inspect.NewThreads(r.Heap, r.Options), nil
+		return inspect.MatchingThreads(r.Heap, match, r.Options), nil
 	},
 	View: report.Threads,
 }

@@ -41,10 +41,13 @@ func withRest(page Page, shown, total int) Page {
 
 // describe says what an object is, with its text if that is to be shown.
 func describe(s inspect.Sized) string {
-	if s.Text != nil {
-		return s.Subject.String() + " " + strconv.Quote(*s.Text)
+	switch {
+	case s.Text == nil:
+		return s.Subject.String()
+	case s.TextLength > 0 && s.Length == nil:
+		return s.Subject.String() + " of length " + humanize.Count(s.TextLength) + " " + strconv.Quote(*s.Text)
 	}
-	return s.Subject.String()
+	return s.Subject.String() + " " + strconv.Quote(*s.Text)
 }
 
 func bytesInObjects(bytes uint64, objects int) string {
@@ -86,6 +89,9 @@ func Histogram(h inspect.Histogram) Page {
 	table := Table{Columns: []string{"Objects", "Shallow", "Share", "Retained", capitalised(string(h.By))}}
 	for _, row := range h.Rows() {
 		name := row.Name()
+		if row.Duplicated {
+			name += " of loader " + row.DefinedBy.String()
+		}
 		if h.By == inspect.ByLoader {
 			name += " at " + row.Address.String()
 		}
@@ -151,6 +157,9 @@ func Loaders(l inspect.Loaders) Page {
 			humanize.Count(loader.Classes), humanize.Count(loader.Instances), humanize.Bytes(loader.InstanceBytes),
 			humanize.Bytes(loader.Retained), loader.Address.String(), parent, describe(loader.Sized),
 		)
+		for _, line := range LoaderLines(loader.Traits) {
+			table.add("", "", "", "", "", "", line)
+		}
 	}
 	page := Page{Title: humanize.Plural(l.Total, "class loader"), Blocks: []Block{table}}
 	page = withRest(page, len(l.Loaders), l.Total)
@@ -162,4 +171,32 @@ func Loaders(l inspect.Loaders) Page {
 		page.add(Heading("Classes loaded more than once"), copies)
 	}
 	return page
+}
+
+// LoaderLines tell a loader from others of its class. The first says which it is, and the second what keeps it.
+func LoaderLines(t inspect.Traits) (lines []string) {
+	var parts []string
+	if t.State != "" {
+		parts = append(parts, string(t.State))
+	}
+	switch {
+	case t.Copy > 0 && t.Copy == t.Copies:
+		parts = append(parts, "the newest of "+humanize.Count(t.Copies)+" with "+t.Example)
+	case t.Copy > 0:
+		parts = append(parts, "copy "+humanize.Count(t.Copy)+" of "+humanize.Count(t.Copies)+" with "+t.Example)
+	case t.Copies > 0:
+		parts = append(parts, "one of "+humanize.Count(t.Copies)+" with "+t.Example)
+	case t.Example != "":
+		parts = append(parts, "has "+t.Example)
+	}
+	if t.UsedBy != "" {
+		parts = append(parts, "on the stack of "+t.UsedBy)
+	}
+	if len(parts) > 0 {
+		lines = append(lines, strings.Join(parts, "; "))
+	}
+	if t.KeptBy != "" {
+		lines = append(lines, "kept by "+t.KeptBy)
+	}
+	return lines
 }

@@ -27,6 +27,10 @@ func Objects(result inspect.Objects) Page {
 		} else if o.Length != nil && len(o.Fields) > 0 { // a PHD has no elements to show
 			page = withRest(page, len(o.Fields), *o.Length)
 		}
+		if o.Contents != nil {
+			page.add(memberTable(*o.Contents))
+			page = withRest(page, len(o.Contents.Members), o.Contents.Total)
+		}
 	}
 	return page
 }
@@ -46,6 +50,9 @@ func objectFacts(o inspect.Object) Facts {
 	}
 	if o.Text != nil {
 		facts = append(facts, Fact{Label: "Text", Lines: []string{strconv.Quote(*o.Text)}, Command: true})
+	}
+	if o.TextLength > 0 {
+		facts = append(facts, fact("Length", humanize.Count(o.TextLength)+"; --top 0 shows the whole text"))
 	}
 	return facts
 }
@@ -71,11 +78,30 @@ func fieldTable(fields []inspect.Field) Table {
 	return table
 }
 
+// memberTable sizes each entry of a map with its key.
+func memberTable(contents inspect.Members) Table {
+	nameOf := func(s *inspect.Sized) string {
+		if s == nil {
+			return "null"
+		}
+		return describe(*s) + " at " + s.Address.String()
+	}
+	table := Table{Columns: []string{"Retained", "Entry"}}
+	for _, member := range contents.Members {
+		entry := nameOf(member.Value)
+		if contents.IsMap {
+			entry = nameOf(member.Key) + " -> " + entry
+		}
+		table.add(humanize.Bytes(member.Retained), entry)
+	}
+	return table
+}
+
 // Paths is the view of the paths from the roots to an object or a class's instances.
 func Paths(p inspect.Paths) Page {
-	page := Page{Title: "Shortest paths from a root to " + p.Target}
+	page := Page{Title: "Paths from a root to " + p.Target}
 	if p.Objects > 0 {
-		page.Title = fmt.Sprintf("Shortest paths from a root to %s of %s",
+		page.Title = fmt.Sprintf("Paths from a root to %s of %s",
 			humanize.Plural(p.Objects, "instance"), p.Target)
 	}
 	if p.Weak {
@@ -87,6 +113,9 @@ func Paths(p inspect.Paths) Page {
 	shown := 0
 	for i, path := range p.Paths {
 		heading := fmt.Sprintf("Path %d", i+1)
+		if path.Holder {
+			heading += ", from its holder"
+		}
 		shown += path.Objects
 		if path.Objects > 0 {
 			heading = fmt.Sprintf("%s (%s), such as this",

@@ -19,6 +19,9 @@ func Threads(result inspect.Threads) Page {
 			heading = fmt.Sprintf("%s at %s retains %s",
 				thread.ThreadName(), thread.Address, humanize.Bytes(thread.Retained))
 		}
+		if thread.State != "" {
+			heading += "; " + string(thread.State)
+		}
 		if thread.Failed {
 			heading += "; it ran out of memory"
 		}

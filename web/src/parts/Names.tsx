@@ -49,6 +49,7 @@ export function shortName(of: Subject): string {
 /** An object on one line: its class, what is known of its content, and its address. */
 export function ObjectName({ of }: { of: Subject & Partial<Sized> }) {
   const text = of.text ?? of.name;
+  const size = extent({ ...of, length: of.length ?? of.text_length });
   return (
     <span class="object">
       <LinkTo view="object" at={of.address}>
@@ -57,7 +58,7 @@ export function ObjectName({ of }: { of: Subject & Partial<Sized> }) {
       </LinkTo>
       {text !== undefined && <span class="text">{JSON.stringify(text)}</span>}
       {of.value && <span class="literal">{of.value}</span>}
-      {extent(of) && <span class="muted">{extent(of)}</span>}
+      {size && <span class="muted">{size}</span>}
       <span class="address">{of.address}</span>
     </span>
   );

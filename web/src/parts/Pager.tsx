@@ -9,18 +9,23 @@ interface Props {
   total: number;
 }
 
+/** The first page is named too, since a list may open at another. */
+function pageLink(from: number): string {
+  return here({ from: String(from) });
+}
+
 /** Moves through a list by the argument "from". */
 export function Pager({ from, total }: Props) {
   if (from === 0 && total <= pageRows) return null;
   const last = Math.max(0, Math.ceil(total / pageRows) - 1) * pageRows;
   const link = (name: IconName, to: number) => (
-    <a class="button quiet" href={to === from ? undefined : here({ from: to, open: "" })} title={`To the ${name} page`}>
+    <a class="button quiet" href={to === from ? undefined : pageLink(to)} title={`To the ${name} page`}>
       <Icon name={name} />
     </a>
   );
   const jump = (text: string) => {
     const row = Number(text.replaceAll(",", ""));
-    if (Number.isInteger(row)) go(here({ from: Math.max(0, Math.min(row, total) - 1), open: "" }));
+    if (Number.isInteger(row)) go(pageLink(Math.max(0, Math.min(row, total) - 1)));
   };
   return (
     <nav class="pager" aria-label="Pages">

@@ -10,6 +10,16 @@ export function PathList({ paths: { paths, objects = 0, weak }, empty }: { paths
       {weak && <p class="callout">Only weak or soft references lead here, so the collector may free it.</p>}
       {paths.map((path, i) => (
         <div key={i} class="holder">
+          {path.holder && (
+            <h3>
+              Its holder <small>from the most lasting root, as a verdict finds it</small>
+            </h3>
+          )}
+          {paths[i - 1]?.holder && (
+            <h3>
+              Other paths <small>the shortest through each referrer</small>
+            </h3>
+          )}
           {path.objects !== undefined && (
             <p class="weight">
               <Bar part={path.objects} whole={objects} />

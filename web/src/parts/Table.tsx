@@ -11,6 +11,8 @@ export interface Column<T> {
   /** Numbers sort largest first, and texts by the alphabet. */
   sortBy?: ((row: T) => number) | ((row: T) => string);
   look?: "number" | "name";
+  /** A lesser column is left out in a small window, and a minor one on a phone. */
+  weight?: "lesser" | "minor";
 }
 
 interface Props<T> {
@@ -19,6 +21,10 @@ interface Props<T> {
   /** Makes it the view's one table that the URL sorts and pages, and names the column that it comes sorted by. */
   sorted?: string;
   empty?: string;
+}
+
+function classOf<T>({ look, weight }: Column<T>): string {
+  return [look, weight].filter(Boolean).join(" ");
 }
 
 function sortRows<T>(rows: T[], by: Column<T>["sortBy"], reverse: boolean): T[] {
@@ -50,7 +56,7 @@ export function Table<T>({ columns, rows, sorted, empty = "There are none." }: P
           <thead>
             <tr>
               {columns.map((column, c) => (
-                <th key={c} class={column.look} aria-sort={column.title === title ? direction(column) : undefined}>
+                <th key={c} class={classOf(column)} aria-sort={column.title === title ? direction(column) : undefined}>
                   {header(column)}
                 </th>
               ))}
@@ -60,7 +66,7 @@ export function Table<T>({ columns, rows, sorted, empty = "There are none." }: P
             {(sorted === undefined ? ordered : ordered.slice(from, from + pageRows)).map((row, i) => (
               <tr key={i}>
                 {columns.map((column, c) => (
-                  <td key={c} class={column.look}>
+                  <td key={c} class={classOf(column)}>
                     {column.cell(row)}
                   </td>
                 ))}

@@ -1,28 +1,18 @@
 // A tree of objects that asks for each level as it is opened. The URL has the rows that were opened or closed.
 
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import { available, liveBytes, saved, useAnswer } from "../api";
 import { bytes, number } from "../format";
-import { adjust, count, current } from "../router";
+import { count, current } from "../router";
 import { Await, Loading, Problem } from "./Await";
 import type { Branch, Row } from "./branches";
 import { Icon } from "./Icon";
 import { Empty, Share } from "./Layout";
 import { ObjectName } from "./Names";
+import { isToggled, placeBelow, toggle } from "./openRows";
 import { Pager } from "./Pager";
 
 const deepestOpenAtFirst = 8;
-
-function toggled(): Set<string> {
-  return new Set(current().args.open?.split("_"));
-}
-
-function toggle(id: string): void {
-  const ids = toggled();
-  if (!ids.delete(id)) ids.add(id);
-  adjust({ open: [...ids].join("_") });
-}
 
 function indent(depth: number) {
   return { "--depth": depth };
@@ -49,16 +39,31 @@ function onKey(event: KeyboardEvent, row: HTMLElement, flip: () => void): void {
   }
 }
 
-function Item({ row, depth, first }: { row: Row; depth: number; first: boolean }) {
-  const { label, object, value, below } = row;
-  const id = `${depth}-${object?.address.slice(2)}`;
-  const opens = below && available(below.question, { at: below.at });
-  const open = opens && toggled().has(id) !== Boolean(row.startsOpen && depth < deepestOpenAtFirst);
-  const flip = () => opens && toggle(id);
+function Sizes({ of }: { of: Row["sizes"] }) {
+  if (!of) return null;
+  return (
+    <>
+      <span class="number muted shallow">{bytes(of.shallow)}</span>
+      {of.retained >= of.shallow ? <Share part={of.retained} whole={liveBytes} /> : <span class="number muted">garbage</span>}
+    </>
+  );
+}
+
+/** Where a row or a level is in its tree. */
+interface Position {
+  place: string;
+  depth: number;
+}
+
+function Item({ row, place, depth, first }: { row: Row; first?: boolean } & Position) {
+  const { label, object, value, below, parts } = row;
+  const opens = parts !== undefined || (below !== undefined && available(below.question, { at: below.at }));
+  const open = opens && isToggled(place) !== Boolean(row.startsOpen && depth < deepestOpenAtFirst);
+  const flip = () => opens && toggle(place);
   return (
     <>
       <div
-        class="row"
+        class={parts ? "row entry" : "row"}
         role="treeitem"
         aria-level={depth + 1}
         aria-expanded={opens ? open : undefined}
@@ -72,17 +77,18 @@ function Item({ row, depth, first }: { row: Row; depth: number; first: boolean }
           {label}
           {object ? <ObjectName of={object} /> : value}
         </span>
-        <span class="number muted">{object && bytes(object.shallow)}</span>
-        {object &&
-          (object.retained >= object.shallow ? (
-            <Share part={object.retained} whole={liveBytes} />
-          ) : (
-            <span class="number muted">garbage</span>
-          ))}
+        <Sizes of={row.sizes ?? object} />
       </div>
-      {open && <Level branch={below} depth={depth + 1} from={0} />}
+      {open && parts && <Items rows={parts} from={0} place={place} depth={depth + 1} />}
+      {open && below && <Level branch={below} from={0} place={place} depth={depth + 1} />}
     </>
   );
+}
+
+function Items({ rows, from, place, depth }: { rows: Row[]; from: number } & Position) {
+  return rows.map((row, i) => (
+    <Item key={from + i} row={row} place={placeBelow(place, from + i)} depth={depth} first={depth === 0 && i === 0} />
+  ));
 }
 
 function Aside({ depth, children }: { depth: number; children: ComponentChildren }) {
@@ -94,26 +100,25 @@ function Aside({ depth, children }: { depth: number; children: ComponentChildren
 }
 
 /** The rows of an inner level from one on. It starts with a few, so that the level around it stays in sight. */
-function Level({ branch, depth, from }: { branch: Branch; depth: number; from: number }) {
+function Level({ branch, from, place, depth }: { branch: Branch; from: number } & Position) {
   const few = 12;
-  const [wanted, setWanted] = useState(from === 0 ? few : Number.POSITIVE_INFINITY);
-  const [goesOn, setGoesOn] = useState(false);
   const asked = useAnswer(branch.question, { at: branch.at, from });
   if (!asked.value) {
     const problem = asked.error !== undefined && <Problem message={asked.error} retry={asked.retry} />;
     return <Aside depth={depth}>{problem || <Loading doing="Indexing the heap" />}</Aside>;
   }
   const { rows, total } = branch.rows(asked.value, from);
-  const shown = rows.length <= few + 3 ? rows : rows.slice(0, wanted);
+  const moreAfter = (rowCount: number) => placeBelow(place, `after ${from + rowCount}`);
+  const isShort = from === 0 && rows.length > few + 3 && !isToggled(moreAfter(few));
+  const shown = isShort ? rows.slice(0, few) : rows;
+  const goesOn = !isShort && rows.length > 0 && isToggled(moreAfter(rows.length));
   const rest = total - from - shown.length;
-  const more = () => (shown.length < rows.length ? setWanted(rows.length) : setGoesOn(true));
+  const more = () => toggle(moreAfter(shown.length));
   return (
     <>
-      {shown.map((row, i) => (
-        <Item key={i} row={row} depth={depth} first={false} />
-      ))}
+      <Items rows={shown} from={from} place={place} depth={depth} />
       {total === 0 && <Aside depth={depth}>nothing</Aside>}
-      {goesOn && <Level branch={branch} depth={depth} from={from + rows.length} />}
+      {goesOn && <Level branch={branch} from={from + rows.length} place={place} depth={depth} />}
       {!goesOn && rest > 0 && rows.length > 0 && (
         <Aside depth={depth}>
           <button type="button" class="link" onClick={more} disabled={saved && shown.length === rows.length}>
@@ -138,12 +143,10 @@ export function Tree({ branch, title, empty }: { branch: Branch; title: string; 
             <div class="tree" role="tree" aria-label={title}>
               <div class="row head" aria-hidden="true">
                 <span>{title}</span>
-                <span class="number">Shallow</span>
+                <span class="number shallow">Shallow</span>
                 <span class="number">Retained</span>
               </div>
-              {rows.map((row, i) => (
-                <Item key={`${from + i}`} row={row} depth={0} first={i === 0} />
-              ))}
+              <Items rows={rows} from={from} place={branch.question} depth={0} />
             </div>
             {saved
               ? rows.length < total && (

@@ -5,7 +5,7 @@ import type { Answer, Question } from "../api";
 import { liveBytes, valuesHidden } from "../api";
 import { number, shortClass } from "../format";
 import type { Address } from "../types/heap";
-import type { Field, Sized } from "../types/inspect";
+import type { Field, Member, Sized } from "../types/inspect";
 import { ObjectName } from "./Names";
 
 export interface Row {
@@ -13,7 +13,11 @@ export interface Row {
   /** A row is an object, or a plain value. */
   object?: Sized;
   value?: ComponentChildren;
+  /** These replace the object's, where the row stands for more. */
+  sizes?: Pick<Sized, "shallow" | "retained">;
+  /** A row opens to the answer to a question, or to rows that are known already. */
   below?: Branch;
+  parts?: Row[];
   startsOpen?: boolean;
 }
 
@@ -63,7 +67,11 @@ export function outgoing(object: Sized): Branch {
   return object.length === undefined ? fields(object.address) : elements(object.address);
 }
 
-const hidden = <span class="muted">hidden</span>;
+const hidden = (
+  <span class="muted" title="Save the report with --show-values to see it">
+    hidden
+  </span>
+);
 const nothing = <span class="keyword">null</span>;
 
 function fieldRow({ name, owner, type, literal, target }: Field): Row {
@@ -88,16 +96,19 @@ export function elements(at: Address): Branch {
   );
 }
 
-function Key({ of }: { of: Sized | undefined }) {
-  return <span class="key">{of ? <ObjectName of={of} /> : nothing} →</span>;
+function memberRow(label: ComponentChildren, object: Sized | null | undefined): Row {
+  return object ? { label, object, below: outgoing(object) } : { label, value: nothing };
+}
+
+function entryRow({ key, value, shallow, retained }: Member): Row {
+  const label = <span class="key">{key ? <ObjectName of={key} /> : nothing} →</span>;
+  const parts = [memberRow(<code>key</code>, key), { ...memberRow(<code>value</code>, value), startsOpen: true }];
+  return { label, object: value ?? undefined, value: nothing, sizes: { shallow, retained }, parts };
 }
 
 export function members(at: Address): Branch {
   return branch("members", at, ({ members, total, is_map }, from) => [
-    members.map(({ key, value }, i) => ({
-      label: is_map ? <Key of={key} /> : <code>[{number(from + i)}]</code>,
-      ...(value ? { object: value, below: outgoing(value) } : { value: nothing }),
-    })),
+    members.map((member, i) => (is_map ? entryRow(member) : memberRow(<code>[{number(from + i)}]</code>, member.value))),
     total,
   ]);
 }

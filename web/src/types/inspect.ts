@@ -12,6 +12,7 @@ export interface Branch {
   shallow: number;
   retained: number;
   text?: string;
+  text_length?: number;
   value?: string;
   has_members?: boolean;
   reference?: string;
@@ -28,10 +29,14 @@ export interface BriefThread {
   shallow?: number;
   retained?: number;
   text?: string;
+  text_length?: number;
   value?: string;
   has_members?: boolean;
+  known_as?: string;
   failed?: boolean;
+  state?: string;
   at?: heap.Frame;
+  stack: number;
 }
 
 export interface Class {
@@ -44,9 +49,11 @@ export interface Class {
   shallow: number;
   retained: number;
   text?: string;
+  text_length?: number;
   value?: string;
   has_members?: boolean;
   loader: Sized;
+  duplicated: boolean;
   superclasses: Sized[];
   objects: number;
   instance_bytes: number;
@@ -70,6 +77,7 @@ export interface Dominated {
   shallow: number;
   retained: number;
   text?: string;
+  text_length?: number;
   value?: string;
   has_members?: boolean;
   reference?: string;
@@ -118,6 +126,7 @@ export interface HistogramRow {
   address?: heap.Address;
   in_package?: string;
   defined_by?: heap.Address;
+  duplicated?: boolean;
   objects: number;
   shallow: number;
   retained: number;
@@ -133,15 +142,18 @@ export interface Inspection {
   shallow: number;
   retained: number;
   text?: string;
+  text_length?: number;
   value?: string;
   has_members?: boolean;
   reachable: boolean;
   root?: string;
   dominator: heap.Address | null;
   fields: Field[];
+  contents?: Members;
   class_address: heap.Address;
   dominators: Sized[];
   more_dominators: boolean;
+  content?: Text;
 }
 
 export interface Level {
@@ -150,33 +162,11 @@ export interface Level {
   total: number;
 }
 
-export interface Loader {
-  address: heap.Address;
-  class: string;
-  class_object_of?: string;
-  name?: string;
-  entries?: number;
-  length?: number;
-  shallow: number;
-  retained: number;
-  text?: string;
-  value?: string;
-  has_members?: boolean;
-  parent: heap.Address | null;
-  classes: number;
-  instances: number;
-  instance_bytes: number;
-}
-
-export interface Loaders {
-  loaders: Loader[];
-  total: number;
-  duplicate_classes: Duplicate[];
-}
-
 export interface Member {
   key?: Sized;
   value: Sized | null;
+  shallow: number;
+  retained: number;
 }
 
 export interface Members {
@@ -186,6 +176,7 @@ export interface Members {
 }
 
 export interface Path {
+  holder?: boolean;
   objects?: number;
   shallow?: number;
   steps: refpath.Step[];
@@ -208,6 +199,7 @@ export interface Referrer {
   shallow: number;
   retained: number;
   text?: string;
+  text_length?: number;
   value?: string;
   has_members?: boolean;
   reference: string;
@@ -222,6 +214,8 @@ export interface Referrers {
 export interface Roster {
   threads: BriefThread[];
   total: number;
+  stacks: number[][];
+  frames: string[];
 }
 
 export interface Sized {
@@ -234,8 +228,17 @@ export interface Sized {
   shallow: number;
   retained: number;
   text?: string;
+  text_length?: number;
   value?: string;
   has_members?: boolean;
+}
+
+export interface Text {
+  text: string;
+  shown: number;
+  length: number;
+  unit: string;
+  is_hex: boolean;
 }
 
 export interface Thread {
@@ -248,9 +251,11 @@ export interface Thread {
   shallow?: number;
   retained?: number;
   text?: string;
+  text_length?: number;
   value?: string;
   has_members?: boolean;
   failed: boolean;
+  state?: string;
   frames: Frame[];
   other_locals?: Sized[];
   more_other_locals?: number;

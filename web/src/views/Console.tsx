@@ -3,13 +3,16 @@ import { useAnswer } from "../api";
 import { number, plural } from "../format";
 import { Await } from "../parts/Await";
 import { Card, Empty, Heading } from "../parts/Layout";
+import { SaveRows } from "../parts/SaveRows";
 import { type Column, Table } from "../parts/Table";
-import { go, href, type Route, withArguments } from "../router";
+import { adjust, go, href, type Route } from "../router";
 import type { Result } from "../types/query";
+import { QueryGuide } from "./QueryGuide";
 
 const examples = {
   "Largest objects": "SELECT * FROM objects ORDER BY retained DESC LIMIT 20",
   "Static fields": "SELECT class, field, target, retained(target) AS bytes\nFROM statics ORDER BY bytes DESC LIMIT 20",
+  "Retained by a set": "SELECT count(*), retained_set(address) AS bytes\nFROM objects WHERE class = 'java.lang.String'",
   "Find a string": "SELECT address, text FROM strings\nWHERE text REGEXP '^java\\.vm\\.' LIMIT 20",
   "System properties":
     "SELECT text(key) AS name, text(e.value) AS value\nFROM statics s JOIN entries e ON e.address = s.target\n" +
@@ -38,57 +41,37 @@ function ResultTable({ result: { columns, rows, more }, sql }: { result: Result;
       cell: (row) => <CellText cell={row[i]} />,
     }),
   );
-  const save = (
-    <>
-      Save all as{" "}
-      <a href={withArguments("rows.csv", { sql })} download>
-        CSV
-      </a>{" "}
-      or{" "}
-      <a href={withArguments("rows.json", { sql })} download>
-        JSON
-      </a>
-    </>
-  );
   return (
-    <Card flush title={more ? `The first ${number(rows.length)} rows` : plural(rows.length, "row")} aside={save}>
+    <Card flush title={more ? `The first ${number(rows.length)} rows` : plural(rows.length, "row")}>
+      <SaveRows sql={sql} />
       <Table columns={described} rows={rows} sorted="" empty="No row matches." />
     </Card>
   );
 }
 
-function Schema() {
-  const { value } = useAnswer("tables");
+/** Offers the SQL for a query in MAT's language. */
+function Translation({ sql }: { sql: string }) {
+  const translated = useAnswer("translation", { sql }).value?.sql;
+  if (!translated) return null;
   return (
-    <Card title="Tables" aside="live objects only">
-      <dl class="schema">
-        {value?.tables.map(({ name, about, columns }) => (
-          <div key={name} title={about}>
-            <dt>
-              <a href={href("query", { sql: `SELECT * FROM ${name} LIMIT 20` })}>{name}</a>
-            </dt>
-            <dd>{columns.join(", ")}</dd>
-          </div>
-        ))}
-      </dl>
-      <details>
-        <summary>Functions</summary>
-        <pre>{value?.functions}</pre>
-      </details>
-    </Card>
+    <p class="tools">
+      <a class="button" href={href("query", { sql: translated })}>
+        Run that SQL
+      </a>
+    </p>
   );
 }
 
-function Editor({ sql }: { sql: string }) {
-  const [draft, setDraft] = useState({ of: sql, text: sql });
+/** The text is what is in the field, and sql what was last run. */
+function Editor({ sql, text }: { sql: string; text: string }) {
   const [stopped, setStopped] = useState<string>();
-  const text = draft.of === sql ? draft.text : sql;
   const runs = sql !== "" && stopped !== sql;
   const asked = useAnswer("query", runs ? { sql } : null);
   const busy = runs && !asked.value && asked.error === undefined;
+  // An empty draft is no argument, so another says that there is one.
+  const keepDraft = (draft: string) => adjust(draft === sql ? { draft: "", edited: 0 } : { draft, edited: 1 });
   const run = (text: string) => {
     setStopped(undefined);
-    setDraft({ of: text, text });
     asked.retry();
     go(href("query", { sql: text }));
   };
@@ -102,7 +85,7 @@ function Editor({ sql }: { sql: string }) {
           spellcheck={false}
           placeholder={examples["Largest objects"]}
           value={text}
-          onInput={(event) => setDraft({ of: sql, text: event.currentTarget.value })}
+          onInput={(event) => keepDraft(event.currentTarget.value)}
           onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run(event.currentTarget.value)}
         />
         <div class="tools">
@@ -125,17 +108,18 @@ function Editor({ sql }: { sql: string }) {
           {(result) => <ResultTable result={result} sql={sql} />}
         </Await>
       )}
+      {runs && asked.error !== undefined && <Translation sql={sql} />}
     </div>
   );
 }
 
-export function Console({ args: { sql = "" } }: Route) {
+export function Console({ args: { sql = "", draft = "", edited } }: Route) {
   return (
     <>
       <Heading title="Query" about="One read-only SELECT, in SQLite's dialect. Ctrl+Enter runs it." />
       <div class="with-panel">
-        <Editor sql={sql} />
-        <Schema />
+        <Editor sql={sql} text={edited ? draft : sql} />
+        <QueryGuide />
       </div>
     </>
   );

@@ -1,5 +1,6 @@
 import { available, useAnswer } from "../api";
 import { dominated } from "../parts/branches";
+import { HiddenValues } from "../parts/HiddenValues";
 import { Card, Heading } from "../parts/Layout";
 import { Crumbs, shortName } from "../parts/Names";
 import { Tree } from "../parts/Tree";
@@ -25,6 +26,7 @@ export function Dominators({ args: { at } }: Route) {
       <Card flush>
         <Tree key={at} branch={dominated(at)} title="Object" empty="It keeps nothing else alive by itself." />
       </Card>
+      <HiddenValues />
     </>
   );
 }

@@ -17,18 +17,25 @@ function nameOf(row: HistogramRow): string {
 
 function Name({ row }: { row: HistogramRow }) {
   if (row.class === undefined) {
-    return <a href={href("histogram", { package: row.package, loader: row.address })}>{nameOf(row)}</a>;
+    return (
+      <a href={href("histogram", { package: row.package, loader: row.address })}>
+        {nameOf(row)} <span class="address">{row.address}</span>
+      </a>
+    );
   }
   return (
-    <LinkTo view="class" at={row.address}>
-      <ClassName name={row.class} />
-    </LinkTo>
+    <>
+      <LinkTo view="class" at={row.address}>
+        <ClassName name={row.class} />
+      </LinkTo>
+      {row.duplicated && <span class="address"> of loader {row.defined_by}</span>}
+    </>
   );
 }
 
 const columns: Column<HistogramRow>[] = [
   { title: "Name", look: "name", cell: (row) => <Name row={row} />, sortBy: nameOf },
-  { title: "Objects", look: "number", cell: (row) => number(row.objects), sortBy: (row) => row.objects },
+  { title: "Objects", look: "number", weight: "minor", cell: (row) => number(row.objects), sortBy: (row) => row.objects },
   {
     title: "Shallow",
     look: "number",

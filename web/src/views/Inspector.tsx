@@ -1,12 +1,14 @@
-import { liveBytes, useAnswer } from "../api";
+import { liveBytes, saved, useAnswer } from "../api";
 import { bytes, number, percent } from "../format";
 import { Await } from "../parts/Await";
 import { dominated, elements, fields, incoming, members } from "../parts/branches";
+import { HiddenValues } from "../parts/HiddenValues";
 import { Card, Choices, Copy, Heading, Stats } from "../parts/Layout";
 import { ClassName, Crumbs, LinkTo, shortName } from "../parts/Names";
 import { PathList } from "../parts/PathList";
+import { TextView } from "../parts/TextView";
 import { Tree } from "../parts/Tree";
-import { href, type Route } from "../router";
+import { here, type Route } from "../router";
 import type { Inspection } from "../types/inspect";
 
 function RootPaths({ at }: { at: string }) {
@@ -71,12 +73,7 @@ function Inspected({ object, tab }: { object: Inspection; tab: string | undefine
             ["GC root", object.root],
           ]}
         />
-        {object.text !== undefined && (
-          <div class="content">
-            <pre>{object.text}</pre>
-            <Copy text={object.text} what="the text" />
-          </div>
-        )}
+        {object.content && <TextView key={at} at={at} start={object.content} />}
       </Card>
       {object.dominators.length > 0 && (
         <Crumbs label="Kept alive by">
@@ -93,10 +90,11 @@ function Inspected({ object, tab }: { object: Inspection; tab: string | undefine
         <Choices
           look="tabs"
           label="Details"
-          choices={tabs.map((one) => [href("object", { at, tab: one.id }), one.name, one === chosen])}
+          choices={tabs.map((one) => [here({ tab: one.id, from: 0 }), one.name, one === chosen])}
         />
         <div key={`${at} ${chosen?.id}`}>{chosen?.body}</div>
       </Card>
+      {(saved || chosen?.id === "retained") && <HiddenValues />}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { liveBytes, offers, useAnswer } from "../api";
 import { bytes, number, plural } from "../format";
 import { Await } from "../parts/Await";
+import { HiddenValues } from "../parts/HiddenValues";
 import { Card, Heading, Share, Stats } from "../parts/Layout";
 import { ClassName, Crumbs, LinkTo, ObjectName, shortName } from "../parts/Names";
 import { PathList } from "../parts/PathList";
@@ -10,12 +11,15 @@ import type { Class, Sized } from "../types/inspect";
 
 const columns: Column<Sized>[] = [
   { title: "Object", look: "name", cell: (object) => <ObjectName of={object} /> },
-  { title: "Shallow", look: "number", cell: (object) => bytes(object.shallow) },
+  { title: "Shallow", look: "number", weight: "minor", cell: (object) => bytes(object.shallow) },
   { title: "Retained", look: "number", cell: (object) => <Share part={object.retained} whole={liveBytes} /> },
 ];
 
-function queryFor(name: string): string {
-  return href("query", { sql: `SELECT address, shallow, retained\nFROM objects\nWHERE class = '${name.replaceAll("'", "''")}'` });
+/** The loader is named only where others have a class of that name. */
+function queryFor({ class_object_of: name = "", loader, duplicated }: Class): string {
+  const lines = ["SELECT address, shallow, retained", "FROM objects", `WHERE class = '${name.replaceAll("'", "''")}'`];
+  if (duplicated) lines.push(`AND loader(address) = '${loader.address}'`);
+  return href("query", { sql: lines.join("\n") });
 }
 
 function Facts({ facts }: { facts: Class }) {
@@ -28,7 +32,7 @@ function Facts({ facts }: { facts: Class }) {
           Static fields
         </LinkTo>
         {offers("query") && (
-          <a class="button" href={queryFor(name)}>
+          <a class="button" href={queryFor(facts)}>
             Query the instances
           </a>
         )}
@@ -41,12 +45,18 @@ function Facts({ facts }: { facts: Class }) {
             [
               "Loader",
               <LinkTo key="loader" view="object" at={loader.address}>
-                {shortName(loader)}
+                {shortName(loader)} {facts.duplicated && <span class="address">{loader.address}</span>}
               </LinkTo>,
             ],
           ]}
         />
       </Card>
+      {facts.duplicated && (
+        <p class="note">
+          <a href={href("histogram", { q: name })}>Other loaders</a> have a class of this name too. This page is about one of
+          them.
+        </p>
+      )}
       {facts.superclasses.length > 0 && (
         <Crumbs label="Superclasses">
           <span class="lead">Extends</span>
@@ -65,6 +75,7 @@ function Facts({ facts }: { facts: Class }) {
           <Table columns={columns} rows={largest} />
         </Card>
       )}
+      {largest.length > 0 && <HiddenValues />}
     </>
   );
 }

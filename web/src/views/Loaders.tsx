@@ -6,9 +6,26 @@ import { Card, Choices, Heading, Search, Share } from "../parts/Layout";
 import { ClassName, LinkTo, ObjectName, shortName } from "../parts/Names";
 import { type Column, Table } from "../parts/Table";
 import { href, type Route } from "../router";
-import type { Loader } from "../types/inspect";
+import type { DescribedLoader as Loader } from "../types/explorer";
 
 type Duplicate = Answer<"loaders">["duplicate_classes"][number];
+
+function Described({ loader }: { loader: Loader }) {
+  return (
+    <>
+      {loader.state === "stopped" && <span class="badge">stopped</span>} <ObjectName of={loader} />
+      {loader.lines.map((line) => (
+        <small key={line} class="trait">
+          {line}
+        </small>
+      ))}
+    </>
+  );
+}
+
+function isFound(loader: Loader, search: string): boolean {
+  return [loader.class, loader.name, loader.address, ...loader.lines].some((text) => matches(text, search));
+}
 
 function loaderColumns(loaders: Loader[]): Column<Loader>[] {
   const byAddress = new Map(loaders.map((loader) => [loader.address, loader]));
@@ -21,17 +38,24 @@ function loaderColumns(loaders: Loader[]): Column<Loader>[] {
     );
   };
   return [
-    { title: "Loader", look: "name", cell: (loader) => <ObjectName of={loader} />, sortBy: (loader) => loader.class },
-    { title: "Parent", cell: parentOf },
+    { title: "Loader", look: "name", cell: (loader) => <Described loader={loader} />, sortBy: (loader) => loader.class },
+    { title: "Parent", weight: "lesser", cell: parentOf },
     {
       title: "Classes",
       look: "number",
       cell: (loader) => <a href={href("histogram", { loader: loader.address })}>{number(loader.classes)}</a>,
       sortBy: (loader) => loader.classes,
     },
-    { title: "Instances", look: "number", cell: (loader) => number(loader.instances), sortBy: (loader) => loader.instances },
+    {
+      title: "Instances",
+      look: "number",
+      weight: "minor",
+      cell: (loader) => number(loader.instances),
+      sortBy: (loader) => loader.instances,
+    },
     {
       title: "Their bytes",
+      weight: "lesser",
       look: "number",
       cell: (loader) => bytes(loader.instance_bytes),
       sortBy: (loader) => loader.instance_bytes,
@@ -78,11 +102,7 @@ function Lists({ answer: { loaders, total, duplicate_classes }, args }: { answer
       {duplicates ? (
         <Table columns={duplicateColumns} rows={duplicate_classes.filter((one) => matches(one.class, search))} sorted="Copies" />
       ) : (
-        <Table
-          columns={loaderColumns(loaders)}
-          rows={loaders.filter((loader) => matches(loader.class, search) || matches(loader.name, search))}
-          sorted="Classes"
-        />
+        <Table columns={loaderColumns(loaders)} rows={loaders.filter((loader) => isFound(loader, search))} sorted="Classes" />
       )}
     </Card>
   );
@@ -95,7 +115,7 @@ export function Loaders({ args }: Route) {
         title="Class loaders"
         about="A loader keeps all its classes in memory. Many copies of one class mean that old loaders are still alive."
       >
-        <Search label="Filter by name" value={args.q ?? ""} />
+        <Search label="Name, class or holder" value={args.q ?? ""} />
       </Heading>
       <Await asked={useAnswer("loaders")}>{(answer) => <Lists answer={answer} args={args} />}</Await>
     </>

@@ -3,6 +3,7 @@ import { useAnswer } from "../api";
 import { bytes, number, percent, plural } from "../format";
 import { Await } from "../parts/Await";
 import { Prose } from "../parts/Blocks";
+import { HiddenValues } from "../parts/HiddenValues";
 import { Bar, Card, Heading } from "../parts/Layout";
 import { ClassName, LinkTo } from "../parts/Names";
 import { type Column, Table } from "../parts/Table";
@@ -30,14 +31,14 @@ const findingColumns: Column<PlacedFinding>[] = [
 
 const duplicateColumns: Column<PlacedDuplicate>[] = [
   { title: "Value", look: "name", cell: (duplicate) => <What of={duplicate} text={duplicate.row.text} /> },
-  { title: "Length", look: "number", cell: ({ row }) => number(row.length) },
+  { title: "Length", look: "number", weight: "minor", cell: ({ row }) => number(row.length) },
   { title: "Copies", look: "number", cell: ({ row }) => number(row.copies) },
   { title: "Gain", look: "number", cell: ({ row }) => bytes(row.gain) },
 ];
 
 const referenceColumns: Column<PlacedReferrer>[] = [
   { title: "Referents", look: "name", cell: (referrer) => <What of={referrer} /> },
-  { title: "References", look: "number", cell: ({ row }) => number(row.references) },
+  { title: "References", look: "number", weight: "lesser", cell: ({ row }) => number(row.references) },
   { title: "Not strongly held", look: "number", cell: ({ row }) => number(row.referents) },
   { title: "Retained", look: "number", cell: ({ row }) => bytes(row.bytes) },
 ];
@@ -139,6 +140,7 @@ export function Waste({ args }: Route) {
       <Await asked={useAnswer("waste")} doing="Looking at every object">
         {(waste) => <Sections waste={waste} kind={args.kind} />}
       </Await>
+      <HiddenValues />
     </>
   );
 }
