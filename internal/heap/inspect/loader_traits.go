@@ -107,8 +107,12 @@ func listsNewestLoaderFirst(h *heap.Heap) bool {
 		}
 		pastObject = pastObject || class.Name == heap.ObjectClass
 	}
-	return !h.IsPHD()
+	isOld := h.JDK() > 0 && h.JDK() < 8
+	return !isOld && !h.IsPHD()
 }
+
+// bootLoaderStandIn finds the boot loader's resources, and defines no class.
+const bootLoaderStandIn = "jdk.internal.loader.ClassLoaders$BootClassLoader"
 
 // mostExplained limits the loaders whose paths are read.
 const mostExplained = 2000
@@ -120,7 +124,7 @@ func explainLoaders(h *heap.Heap, loaders []Loader) {
 	wanted := h.Graph.NewNodes()
 	for i := range loaders {
 		l := &loaders[i]
-		if h.IsBuiltInLoader(l.Object) {
+		if h.IsBuiltInLoader(l.Object) || l.Class == bootLoaderStandIn {
 			continue
 		}
 		l.State = StateOfLoader(h, l.Object)

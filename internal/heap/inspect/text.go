@@ -37,6 +37,9 @@ const hexCost = 5
 // readText returns nil for an object that has no text.
 func readText(h *heap.Heap, o heap.Object, limit int) *Text {
 	chars, isText := h.CharsOf(o)
+	if !isText && h.Header.Redacted {
+		return nil // a builder's length is blank there, and so is each byte
+	}
 	if !isText {
 		chars, isText = h.CharsOfBuilder(o)
 	}

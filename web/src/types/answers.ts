@@ -10,13 +10,14 @@ export interface Answers {
   class: inspect.Class;
   collections: explorer.GcDetail;
   diff: explorer.DiffView;
+  dumps: explorer.DumpList;
   elements: inspect.Elements;
   evidence: explorer.FileList;
   file: explorer.FileView;
   gc: explorer.GcView;
   histogram: inspect.Histogram;
   incident: explorer.VerdictView;
-  loaders: inspect.Loaders;
+  loaders: explorer.LoadersView;
   members: inspect.Members;
   model: explorer.Model;
   object: inspect.Inspection;
@@ -26,9 +27,11 @@ export interface Answers {
   referrers: inspect.Referrers;
   step: explorer.Moment;
   tables: explorer.QueryGuide;
+  text: explorer.WholeText;
   thread: inspect.Thread;
   threads: inspect.Roster;
   top: inspect.Level;
+  translation: explorer.Translation;
   treemap: inspect.Treemap;
   trial: explorer.Trial;
   waste: explorer.WasteView;

@@ -4,6 +4,7 @@ import type * as diff from "./diff";
 import type * as gclog from "./gclog";
 import type * as heap from "./heap";
 import type * as holder from "./holder";
+import type * as inspect from "./inspect";
 import type * as plan from "./plan";
 import type * as query from "./query";
 import type * as refpath from "./refpath";
@@ -45,6 +46,32 @@ export interface Claim {
   account?: verdict.Account;
 }
 
+export interface DescribedLoader {
+  address: heap.Address;
+  class: string;
+  class_object_of?: string;
+  name?: string;
+  entries?: number;
+  length?: number;
+  shallow: number;
+  retained: number;
+  text?: string;
+  text_length?: number;
+  value?: string;
+  has_members?: boolean;
+  parent: heap.Address | null;
+  classes: number;
+  instances: number;
+  instance_bytes: number;
+  example_class?: string;
+  copies?: number;
+  copy?: number;
+  state?: string;
+  used_by?: string;
+  kept_by?: string;
+  lines: string[];
+}
+
 export interface DiffView {
   before: diff.Side;
   after: diff.Side;
@@ -68,6 +95,12 @@ export interface DumpFacts {
   pin?: refpath.Step[];
   damage?: string[];
   format_lacks?: string;
+}
+
+export interface DumpList {
+  names: string[];
+  before: number;
+  after: number;
 }
 
 export interface Field {
@@ -192,6 +225,12 @@ export interface ListedFile {
   failures: number;
 }
 
+export interface LoadersView {
+  loaders: DescribedLoader[];
+  total: number;
+  duplicate_classes: inspect.Duplicate[];
+}
+
 export interface Model {
   oldest_jdk: number;
   newest_jdk: number;
@@ -272,7 +311,7 @@ export interface Program {
 
 export interface QueryGuide {
   tables: query.Table[];
-  functions: string;
+  functions: query.Function[];
 }
 
 export interface RecordingView {
@@ -316,6 +355,10 @@ export interface Trace {
   thread?: string;
   depth: number;
   frames: Frame[];
+}
+
+export interface Translation {
+  sql: string;
 }
 
 export interface TrendPiece {
@@ -383,4 +426,9 @@ export interface WasteView {
   categories: WasteCategory[];
   duplicates: PlacedDuplicate[];
   references: WasteReferences[];
+}
+
+export interface WholeText {
+  content: inspect.Text;
+  exact: string;
 }

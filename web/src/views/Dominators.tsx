@@ -23,10 +23,10 @@ export function Dominators({ args: { at } }: Route) {
           ))}
         </Crumbs>
       )}
+      <HiddenValues />
       <Card flush>
         <Tree key={at} branch={dominated(at)} title="Object" empty="It keeps nothing else alive by itself." />
       </Card>
-      <HiddenValues />
     </>
   );
 }

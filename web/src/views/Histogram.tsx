@@ -28,7 +28,7 @@ function Name({ row }: { row: HistogramRow }) {
       <LinkTo view="class" at={row.address}>
         <ClassName name={row.class} />
       </LinkTo>
-      {row.duplicated && <span class="address"> of loader {row.defined_by}</span>}
+      {row.duplicated && <small class="below">of loader {row.defined_by}</small>}
     </>
   );
 }

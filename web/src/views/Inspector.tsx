@@ -86,6 +86,7 @@ function Inspected({ object, tab }: { object: Inspection; tab: string | undefine
           ))}
         </Crumbs>
       )}
+      {saved && <HiddenValues />}
       <Card flush>
         <Choices
           look="tabs"
@@ -94,7 +95,7 @@ function Inspected({ object, tab }: { object: Inspection; tab: string | undefine
         />
         <div key={`${at} ${chosen?.id}`}>{chosen?.body}</div>
       </Card>
-      {(saved || chosen?.id === "retained") && <HiddenValues />}
+      {!saved && chosen?.id === "retained" && <HiddenValues />}
     </>
   );
 }
