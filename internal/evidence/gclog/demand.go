@@ -176,7 +176,8 @@ func (d *Demand) addPeaks(samples curve) {
 
 func (c curve) endsInExplicitGC() bool {
 	first := slices.IndexFunc(c, func(s sample) bool { return s.event.has(Explicit) })
-	return first >= 0 && c[first:].seconds() <= c.seconds()/10
+	const retries = 1 // seconds for which the JDK then waits for room
+	return first > 0 && c[first:].seconds() <= max(c.seconds()/10, retries)
 }
 
 // metaspaceGrowth goes by the later half of the time before any failure, since every program loads classes at first.

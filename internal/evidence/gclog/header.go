@@ -44,6 +44,8 @@ func (r *Reader) addHeader(line unwrap.Line) {
 	case strings.Contains(text, "request failed") || strings.Contains(text, "allocate Shared"): // G1 and Shenandoah
 		run := r.threadsRun()
 		run.Refused = max(run.Refused, parse.Size(captured(refusedLine(), text)))
+	case strings.Contains(text, "Trigger") && strings.Contains(text, "(System.gc())"):
+		r.explicit = true
 	// ZGC says "Using" only once it has its first heap, and may be killed before that.
 	case strings.Contains(text, "Using ") || strings.Contains(text, "Initializing The Z"):
 		if name := captured(collectorLine(), text); name != "" {

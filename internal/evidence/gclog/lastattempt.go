@@ -20,16 +20,18 @@ func (r *Run) failedLastAttempt(limit uint64) int {
 }
 
 func (r *Run) isFailedLastAttempt(i int, limit uint64) bool {
-	const nothingKB = 512
+	const nothingKB, unitKB = 512, 1024
 	e := r.Events[i]
-	if !e.forHeap() || e.has(Ergonomic) || e.freed() >= nothingKB || r.permGenFull {
+	hasRoom := float64(bytesOf(e.After)) < fullEnough*float64(limit)
+	// A unified log rounds to mebibytes. Beside so much room, one more is not what a request lacked.
+	freedNothing := e.freed() < nothingKB || hasRoom && e.freed() <= unitKB
+	if !e.forHeap() || e.has(Ergonomic) || !freedNothing || r.permGenFull {
 		return false
 	}
 	first, ok := r.firstAttempt(i)
 	if !ok {
 		return false
 	}
-	hasRoom := float64(bytesOf(e.After)) < fullEnough*float64(limit)
 	switch {
 	case !e.has(AllocationFailed): // JDK 7 gives no causes, and System.gc() looks the same
 		if hasRoom || r.gap(i) > backToBack {

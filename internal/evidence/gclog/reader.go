@@ -17,6 +17,8 @@ type Reader struct {
 	openJ9    openJ9State
 	promotion uint32 // unified logging gives these before the event that they belong to
 	metaspace uint32
+	// explicit says that Shenandoah has named System.gc() as the trigger of its next cycle.
+	explicit bool
 	// generations is the sum of their changes in this collection, and left what the one before left in them.
 	generations change
 	left        uint32
@@ -31,7 +33,7 @@ var Triggers = append([]string{
 	"Initializing The Z", "Version: ", "Max Capacity", "Maximum heap", "MaxHeapSize=", " JRE (",
 	"egion Size: ", "egion size: ", "  region size ",
 	"[Eden: ", "CMS-concurrent-reset:", ") Concurrent Reset ", "Allocation Stall (", "Out Of Memory (",
-	"allocation request failed", "Failed to allocate Shared",
+	"allocation request failed", "Failed to allocate Shared", "(System.gc())",
 }, openJ9Triggers...)
 
 // Wants reports whether a line may be an event. It is asked of every line of every log.
@@ -79,6 +81,10 @@ func (r *Reader) Idle() *Header {
 func (r *Reader) record(e Event, stamp string) {
 	if e.Time == NoTime && len(r.Runs) > 0 { // another thread's output hid its stamp
 		e.Time = r.run().end().Time
+	}
+	if r.explicit && e.After > 0 {
+		e.Traits |= Explicit
+		r.explicit = false
 	}
 	if r.restarted(e, stamp) {
 		r.startRun(stamp)

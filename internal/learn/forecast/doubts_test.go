@@ -34,6 +34,10 @@ func TestHeadlinesOfWrittenLogs(t *testing.T) {
 	surgeThatPassed := level + collections("Full", 1005, 1, 1, always(600)) + collections("Full", 1010, 10, 100, always(200))
 	young := logHead + collections("Young", 10, 10, 100, always(200))
 	youngSurge := young + collections("Young", 1005, 1, 1, always(600)) + collections("Young", 1010, 10, 100, always(200))
+	lastAttempt := func(afterMiB int) string {
+		const line = "[%.3fs][info][gc] GC(101) Pause Full (Allocation Failure) %dM->%dM(990M) 9.000ms\n"
+		return fmt.Sprintf(line, 1001.0, 300, 200) + fmt.Sprintf(line, 1001.009, 200, afterMiB)
+	}
 	explicit := strings.NewReplacer("Allocation Failure", "System.gc()").Replace
 	for _, c := range []struct {
 		name, log, flags string
@@ -59,6 +63,10 @@ func TestHeadlinesOfWrittenLogs(t *testing.T) {
 		{"an array that is too long", level + strings.Replace(heapError, "Java heap space", "Requested array size exceeds VM limit", 1), "-Xmx8g", sim.Fails, "out of memory (heap)"},
 		{"System.gc() at the end", young + explicit(collections("Full", 1001, 1, 1, always(200))), "-Xmx2g", sim.CannotTell, "direct memory"},
 		{"System.gc() all the time", explicit(level), "-Xmx2g", sim.NoFailure, "stays level"},
+		{"System.gc() as Shenandoah logs it", young + "[1000.5s][info][gc] Trigger: Explicit GC request (System.gc())\n" +
+			"[1001.0s][info][gc] GC(101) Concurrent cleanup 300M->200M(990M) 0.006ms\n", "-Xmx2g", sim.CannotTell, "direct memory"},
+		{"a last attempt that frees a rounded MiB", young + lastAttempt(199), "-Xmx2g", sim.CannotTell, "size of the array"},
+		{"a last attempt that frees soft references", young + lastAttempt(120), "-Xmx2g", sim.NoFailure, "stays level"},
 		{"one collection", logHead + collections("Young", 10, 10, 1, always(200)), "-Xmx2g", sim.CannotTell, "how the live set moves"},
 		{"flags that do not start", level + full(1002), "-Xss1k", sim.Fails, "does not start"},
 	} {

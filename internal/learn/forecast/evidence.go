@@ -75,10 +75,10 @@ func (m *model) afterFailure() demand {
 		return m.cutOff(d, bounded, wastedRoom())
 	case kind == diagnose.LimitTooLow, m.mayBeFixedData, shape == gclog.Flat:
 		return m.cutOff(d, bounded, dataCutShort())
-	case shape == gclog.Rising && d.log.Slowing:
-		return m.cutOff(d, bounded, notLevelYet())
 	case shape == gclog.Rising && m.isBrief(d.log.Last):
 		return m.cutOff(d, surge, briefRise(d.log.Last))
+	case shape == gclog.Rising && d.log.Slowing:
+		return m.cutOff(d, bounded, notLevelYet())
 	case shape == gclog.Rising:
 		return m.leaking(d)
 	case m.hasTwoDumps():

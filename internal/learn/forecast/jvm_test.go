@@ -16,7 +16,7 @@ import (
 	"whyoom/internal/ui/report"
 )
 
-// An experiment runs Demands with the incident's flags, forecasts for the other flags, and runs it with those too.
+// An experiment runs a program with the incident's flags, forecasts for the other flags, and runs it with those too.
 type experiment struct {
 	name, program string
 	own, other    string
@@ -52,14 +52,28 @@ var experiments = []experiment{
 }
 
 func TestForecastsAgreeWithRealRuns(t *testing.T) {
-	version := testenv.AtLeast(17)
-	classes := testenv.FindJDK(t, version).Compile("testdata/Demands.java")
+	classes := testenv.FindJDK(t, testenv.AtLeast(17)).Compile("testdata/Demands.java")
+	tryAll(t, classes, "Demands", experiments)
+}
+
+func TestForecastsAgreeWithRealRunsOfLibraryCaches(t *testing.T) {
+	jars := testenv.File(t, "/usr/share/java/caffeine.jar", "libcaffeine-java") + ":" +
+		testenv.File(t, "/usr/share/java/guava.jar", "libguava-java")
+	classes := testenv.FindJDK(t, testenv.AtLeast(17)).Compile("-cp", jars, "testdata/Caches.java")
+	tryAll(t, classes+":"+jars, "Caches", []experiment{
+		{"entries that fit", "caffeine 44", serial + withDump, "-Xmx64m", "", sim.NoFailure, "cache fills to its maximum"},
+		{"a weight that does not", "guava 90", serial + withDump, "-Xmx64m", heapSpace, sim.Fails, "cache fills to its maximum"},
+	})
+}
+
+func tryAll(t *testing.T, classes, mainClass string, experiments []experiment) {
 	for _, e := range experiments {
+		e.program = mainClass + " " + e.program
 		t.Run(e.name, func(t *testing.T) {
 			t.Parallel()
-			jdk := testenv.FindJDK(t, version)
-			folder, awaitIncident := startDemands(t, jdk, classes, e.own, e.program)
-			otherFolder, awaitOther := startDemands(t, jdk, classes, e.own+" "+e.other+" -XX:-HeapDumpOnOutOfMemoryError", e.program)
+			jdk := testenv.FindJDK(t, testenv.AtLeast(17))
+			folder, awaitIncident := start(t, jdk, classes, e.own, e.program)
+			otherFolder, awaitOther := start(t, jdk, classes, e.own+" "+e.other+" -XX:-HeapDumpOnOutOfMemoryError", e.program)
 			awaitIncident()
 			if said := awaitOther(); !strings.Contains(said, e.then) || e.then == "" && said != "" {
 				t.Fatalf("the real run ends with %q", said)
@@ -78,9 +92,9 @@ func TestForecastsAgreeWithRealRuns(t *testing.T) {
 	}
 }
 
-// startDemands starts the program in a folder of its own. await leaves its output there as a log, and returns it.
-func startDemands(t *testing.T, jdk testenv.JDK, classes, flags, program string) (folder string, await func() string) {
-	args := append([]string{"-cp", classes, "-XX:TieredStopAtLevel=1", "-Xlog:gc*:gc.log"}, strings.Fields(flags+" Demands "+program)...)
+// start starts the program in a folder of its own. await leaves its output there as a log, and returns it.
+func start(t *testing.T, jdk testenv.JDK, classes, flags, program string) (folder string, await func() string) {
+	args := append([]string{"-cp", classes, "-XX:TieredStopAtLevel=1", "-Xlog:gc*:gc.log"}, strings.Fields(flags+" "+program)...)
 	java := jdk.Command("java", args...)
 	java.Dir = t.TempDir()
 	var output strings.Builder
