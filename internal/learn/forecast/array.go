@@ -23,7 +23,8 @@ func (m *model) refusedArray() uint64 {
 func (m *model) withArray(d demand) demand {
 	cause, _ := m.verdict.Cause.(rules.HugeAllocation)
 	d.kind = array
-	request := step{name: "large arrays", start: d.log.End, bytes: float64(cmp.Or(cause.Size, m.refusedArray())), isArray: true}
+	stated := cmp.Or(cause.Size, m.refusedArray())
+	request := step{name: "large arrays", start: d.log.End, bytes: float64(stated), isArray: true}
 	if more := float64(cause.InUse) - d.lasting(); more > 0 {
 		d = d.with(step{name: "objects beside the array", start: d.log.End, bytes: more})
 	}

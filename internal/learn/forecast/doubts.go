@@ -102,7 +102,7 @@ func unprovenRise(trend *gclog.Trend) *doubt {
 func softlyHeld() *doubt {
 	return &doubt{
 		brief:     "soft references hold most of the heap",
-		reason:    "The collector frees them when it needs room, so the heap's size says little of the program's needs.",
+		reason:    "The collector frees them when it needs room, so their size says little of the program's needs.",
 		wouldTell: tryForReal,
 	}
 }
@@ -200,7 +200,7 @@ func tooClose() *doubt {
 func stillTight() *doubt {
 	return &doubt{
 		brief:     "the heap is already short of room",
-		reason:    "The model does not fail, but the real JVM was close to it, and these settings give it no more room.",
+		reason:    "The model does not fail, but the real JVM was close to it, and this gives it no more room.",
 		wouldTell: "Try a larger heap.",
 	}
 }

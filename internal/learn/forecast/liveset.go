@@ -44,7 +44,8 @@ func (m *model) history() demand {
 	for _, phase := range phases {
 		if more := float64(phase.To) - d.lasting(); more > 0 {
 			rate := more / max(phase.End-phase.Start, 0.001)
-			d = d.with(step{name: "lasting objects (" + string(phase.Kind) + ")", start: phase.Start, bytes: more, rate: rate})
+			name := "lasting objects (" + string(phase.Kind) + ")"
+			d = d.with(step{name: name, start: phase.Start, bytes: more, rate: rate})
 		}
 	}
 	return d

@@ -22,9 +22,9 @@ public class Demands {
                     fill(KEPT, size * KIB_IN_MIB / 100);
                 }
             case "cache":
-                for (int i = 0; i < 50; i++) {
+                for (int i = 0; i < 16; i++) {
                     serve(10);
-                    fill(KEPT, size * KIB_IN_MIB / 50);
+                    fill(KEPT, size * KIB_IN_MIB / 16);
                 }
                 serve(2500);
                 break;
