@@ -175,8 +175,12 @@ func keeperOn(describer refpath.Describer, way graph.Way) string {
 		start = way.Tail
 	}
 	path := refpath.Simplify(describer.Heap, describer.Sketch(start))
+	root := path[0].Reference()
+	if path[0].Root == refpath.AssumedRoot {
+		root = "a referrer that is not in the dump"
+	}
 	if len(path) == 1 {
-		return path[0].Reference()
+		return root
 	}
 	if path[0].Root == "thread" && path[1].Link() == refpath.ThreadLocals && len(path) > 2 {
 		path = slices.Delete(path, 1, 2) // the next step names the thread-local
@@ -188,11 +192,11 @@ func keeperOn(describer refpath.Describer, way graph.Way) string {
 			break
 		}
 	}
-	switch root := path[0]; {
-	case root.Root == "thread":
-		return describer.Subject(root.Object).ThreadName() + ", " + keeper
-	case root.ClassOf == "":
-		return root.Reference() + ", " + keeper
+	switch {
+	case path[0].Root == "thread":
+		return describer.Subject(path[0].Object).ThreadName() + ", " + keeper
+	case path[0].ClassOf == "":
+		return root + ", " + keeper
 	}
 	return keeper
 }
