@@ -1,5 +1,7 @@
 package gclog
 
+import "slices"
+
 // A fit is the phases of a live set, and what they amount to.
 type fit struct {
 	shape  Shape
@@ -44,7 +46,9 @@ func fitTrend(samples curve, limit float64, endsFull bool) (fit, bool) {
 	if f.shape != Flat {
 		f.shape = Unproven
 	}
-	return f, f.shape != Flat || f.curve.last().bytes <= limit/2
+	// An old proof still speaks for a level that has not moved since.
+	isProven := slices.ContainsFunc(f.final, isProof)
+	return f, f.shape != Flat || f.curve.last().bytes <= limit/2 || isProven
 }
 
 // recentlyProven returns the samples up to the last proof, unless that is too old to speak for the end of the run.

@@ -2,6 +2,7 @@ package forecast_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -67,6 +68,9 @@ func TestHeadlinesOfWrittenLogs(t *testing.T) {
 			"[1001.0s][info][gc] GC(101) Concurrent cleanup 300M->200M(990M) 0.006ms\n", "-Xmx2g", sim.CannotTell, "direct memory"},
 		{"a last attempt that frees a rounded MiB", young + lastAttempt(199), "-Xmx2g", sim.CannotTell, "size of the array"},
 		{"a last attempt that frees soft references", young + lastAttempt(120), "-Xmx2g", sim.NoFailure, "stays level"},
+		{"a high level that an old full collection proves", logHead + collections("Full", 1, 1, 5, always(600)) + collections("Young", 10, 10, 100, always(600)),
+			"-Xmx2g", sim.NoFailure, "stays level"},
+		{"a high level that may be garbage", logHead + collections("Young", 10, 10, 100, always(600)), "-Xmx2g", sim.CannotTell, "how the live set moves"},
 		{"one collection", logHead + collections("Young", 10, 10, 1, always(200)), "-Xmx2g", sim.CannotTell, "how the live set moves"},
 		{"flags that do not start", level + full(1002), "-Xss1k", sim.Fails, "does not start"},
 	} {
@@ -100,6 +104,29 @@ func TestTheSizeOfARefusedArrayIsRead(t *testing.T) {
 			if r, shown := replay(t, log, flags); r.Outcome != want || !strings.Contains(shown, "One array of 1.46 GiB") {
 				t.Errorf("%s with %s: %s; %s", line, flags, r.Outcome, shown)
 			}
+		}
+	}
+}
+
+// A JVM that ran out of heap must never be forecast to do well with the same flags, whatever its log looks like.
+func TestRandomLogsGiveAnAnswerThatAgreesWithTheirEnd(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 200 {
+		log, at := logHead, 1.0
+		for range 1 + random.IntN(4) {
+			kind := []string{"Young", "Full"}[random.IntN(2)]
+			every := []float64{0, 0.005, 1, 30}[random.IntN(4)]
+			count, from, to := 1+random.IntN(20), 1+random.IntN(989), 1+random.IntN(989)
+			log += collections(kind, at, every, count, func(i int) int { return from + (to-from)*i/count })
+			at += every * float64(count)
+		}
+		hasFailed := random.IntN(2) == 0
+		if hasFailed {
+			log += heapError
+		}
+		r, err := forecast.Run(t.Context(), readLog(t, log), forecast.Settings{Options: sim.Options{Duration: 9000}})
+		if err != nil || hasFailed && r.Outcome == sim.NoFailure {
+			t.Fatalf("%s, %v, from:\n%s", r.Outcome, err, log)
 		}
 	}
 }

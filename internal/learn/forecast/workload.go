@@ -7,6 +7,7 @@ import (
 	"math"
 	"strings"
 
+	"whyoom/internal/jvm/plan"
 	"whyoom/internal/learn/sim"
 	"whyoom/internal/learn/sim/workload"
 )
@@ -41,7 +42,7 @@ func (m *model) workload(d demand, settings Settings, comments ...string) []byte
 	f.line("duration: %s", durationOf(d))
 	f.line("activities:")
 	f.heap(d, jdk)
-	f.outsideHeap(d, m, settings)
+	f.outsideHeap(d, m.load, jdk)
 	return f.Bytes()
 }
 
@@ -110,12 +111,11 @@ func arrayOf(bytes float64) string {
 	return fmt.Sprintf("long[%.0f]", min(bytes/long, math.MaxInt32))
 }
 
-func (f *file) outsideHeap(d demand, m *model, settings Settings) {
-	jdk := cmp.Or(settings.JDK, m.jdk)
+func (f *file) outsideHeap(d demand, load plan.Load, jdk int) {
 	class := sim.ClassSize(jdk)
 	classes := (d.classes.Base - sim.OwnMetadata(jdk)) / class
-	if d.classes.Rate == 0 && (d.classes.Base == 0 || settings.Load.Classes != m.load.Classes) {
-		classes = max(classes, float64(settings.Load.Classes))
+	if d.classes.Base+d.classes.Rate == 0 {
+		classes = float64(load.Classes)
 	}
 	if classes >= 1 {
 		f.line("  - {classes: classes, count: %s}", count(classes))
@@ -126,7 +126,6 @@ func (f *file) outsideHeap(d demand, m *model, settings Settings) {
 	if d.kind == "" { // only the JVM is started
 		return
 	}
-	load := settings.Load.Or(m.load)
 	if load.Threads > 0 {
 		f.line("  - {threads: threads, count: %d}", load.Threads)
 	}
