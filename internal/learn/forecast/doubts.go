@@ -6,6 +6,7 @@ import (
 	"whyoom/internal/base/humanize"
 	"whyoom/internal/evidence/gclog"
 	"whyoom/internal/jvm/area"
+	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
 	"whyoom/internal/learn/sim"
 )
@@ -194,6 +195,15 @@ func tooClose() *doubt {
 		brief:     "the demand is too close to the limit",
 		reason:    fmt.Sprintf("A live set that is %.0f%% larger or smaller changes the outcome.", 100*margin),
 		wouldTell: "Leave more room. Or: " + tryForReal,
+	}
+}
+
+func unknownLoad(usual plan.Load) *doubt {
+	return &doubt{
+		brief: "the memory limit is close, and the evidence does not show all that is outside the heap",
+		reason: fmt.Sprintf("A very small program fits. One with %s and %s, as is usual for this size, is killed.",
+			humanize.Plural(usual.Classes, "class"), humanize.Plural(usual.Threads, "thread")),
+		wouldTell: "Give the program's own figures with --classes, --threads and --direct, or give a heap dump of it.",
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"whyoom/internal/incident"
 	"whyoom/internal/incident/facts"
 	"whyoom/internal/jvm/area"
+	"whyoom/internal/jvm/plan"
 	"whyoom/internal/learn/forecast"
 	"whyoom/internal/learn/sim"
 )
@@ -75,6 +76,25 @@ func TestASteadyProgramInALogFailsOnlyInTooSmallAHeap(t *testing.T) {
 	}
 }
 
+func TestAHeapCloseToTheLimitIsNotSaidToFitAnUnknownLoad(t *testing.T) {
+	steady := logOf(t, 100, func(float64) float64 { return 600 })
+	for _, c := range []struct {
+		memory int64
+		load   plan.Load
+		want   sim.Outcome
+	}{
+		{memory: 2200 << 20, want: sim.CannotTell},
+		{memory: 2200 << 20, load: plan.Load{Classes: 500, Threads: 10}, want: sim.NoFailure},
+		{memory: 4 << 30, want: sim.NoFailure},
+	} {
+		options := sim.Options{Flags: []string{"-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch"}, Memory: c.memory, Load: c.load}
+		r, err := forecast.Run(t.Context(), steady, forecast.Settings{Options: options})
+		if err != nil || r.Outcome != c.want {
+			t.Errorf("%+v: %v, %s: %s", c, err, r.Outcome, r.Reason)
+		}
+	}
+}
+
 func TestTheEndOfAFullHeapIsNotTakenForHealth(t *testing.T) {
 	const line = "[%.3fs][info][gc] GC(0) Pause Full (Allocation Failure) %dM->%dM(100M) 200.000ms\n"
 	for _, futile := range []int{1, 300} {
@@ -100,6 +120,7 @@ func TestALogWithoutOldCollectionsCannotTell(t *testing.T) {
 
 func TestEveryLogOfTheCorpusGivesAnAnswerOrAReason(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(testenv.Corpus(t, "gc"), "*-*"))
+	answered := 0
 	for _, path := range paths {
 		content, err := os.ReadFile(path)
 		if err != nil {
@@ -109,5 +130,11 @@ func TestEveryLogOfTheCorpusGivesAnAnswerOrAReason(t *testing.T) {
 		if err != nil || r.Reason == "" || (r.Outcome == sim.CannotTell) != (r.Basis.Doubt != "") {
 			t.Fatalf("%s: %v, %s, %q", path, err, r.Outcome, r.Reason)
 		}
+		if r.Outcome != sim.CannotTell {
+			answered++
+		}
+	}
+	if answered < len(paths)/3 { // half of these logs are short excerpts, or show no old collection
+		t.Errorf("only %d of %d logs give an answer", answered, len(paths))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"whyoom/internal/jvm/area"
+	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
 	"whyoom/internal/learn/sim"
 	"whyoom/internal/learn/sim/gc"
@@ -153,5 +154,23 @@ func (t trial) checkRoom(r, own sim.Result) (sim.Result, *doubt, error) {
 			return r, worse.doubt, err
 		}
 	}
-	return r, nil, nil
+	doubt, err := t.doubtLoad(r, own)
+	return r, doubt, err
+}
+
+// doubtLoad tries a usual service's classes and threads, where the evidence lacks them and the limit has come closer.
+func (t trial) doubtLoad(r, own sim.Result) (*doubt, error) {
+	limit := cmp.Or(uint64(t.settings.Memory), t.memory)
+	known := t.settings.Load.Over(t.load)
+	isCloser := r.JVM.Heap.Limit > own.JVM.Heap.Limit || limit != t.memory
+	if limit == 0 || !isCloser || known.Classes > 0 && known.Threads > 0 {
+		return nil, nil
+	}
+	settings := t.settings
+	settings.Load = known.Or(plan.UsualLoad(limit))
+	usual, err := t.briefly(t.demand, settings)
+	if usual.Area != area.Container {
+		return nil, err
+	}
+	return unknownLoad(settings.Load), err
 }
