@@ -23,6 +23,7 @@ func errorsLog() string {
 
 const (
 	killLog = "[812.5] memory: usage 524288kB, limit 524288kB, failcnt 9\n" +
+		"[812.5] Memory cgroup stats for /app: cache:2048KB rss:520000KB shmem:1024KB swap:0KB\n" +
 		"[812.5] Memory cgroup out of memory: Killed process 4711 (java) total-vm:4000000kB, anon-rss:520000kB, " +
 		"file-rss:100kB, shmem-rss:0kB, UID:0 pgtables:900kB oom_score_adj:0\n"
 	nmtReport = "4711:\n\nNative Memory Tracking:\n\nTotal: reserved=2000000KB, committed=500000KB\n" +
@@ -79,6 +80,7 @@ func TestBrowserFollowsClaimsToTheirProof(t *testing.T) {
 	p.see(".account li", "direct buffers352 MiB")
 	p.click(".menu a", "Logs and reports")
 	p.see("main", "488 MiB")
+	p.see("tr", "shmem1.00 MiBfiles on a tmpfs")
 }
 
 func TestBrowserKeepsThePlace(t *testing.T) {
@@ -113,6 +115,7 @@ func TestBrowserKeepsThePlace(t *testing.T) {
 	for _, view := range p.menu() {
 		p.visit(view, "")
 		p.fits(view)
+		p.until(`document.querySelector(".menu [aria-current=page]").getBoundingClientRect().right <= innerWidth`)
 	}
 }
 

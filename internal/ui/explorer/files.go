@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"whyoom/internal/evidence"
+	"whyoom/internal/evidence/kernel"
 	"whyoom/internal/evidence/parse"
 	"whyoom/internal/incident/facts"
 	"whyoom/internal/jvm/area"
@@ -118,6 +119,7 @@ func (e *Explorer) file(r request) (fileView, error) {
 			t.Frames = framesOf(t.all)
 		}
 	}
+	view.Pages = kernelReports(text, cited)
 	text.Failures, text.UnlistedFailures = nil, 0 // the traces have them
 	for _, part := range text.Parts() {
 		view.Pages = append(view.Pages, report.Page{Title: report.KindName(part.Kind), Blocks: report.FactBlocks(part.Facts)})
@@ -126,6 +128,23 @@ func (e *Explorer) file(r request) (fileView, error) {
 		view.Pages = append(view.Pages, report.Page{Title: "Memory flags", Blocks: []report.Block{report.Paragraph(flags.String())}})
 	}
 	return view, nil
+}
+
+// kernelReports shows those that have a cited line, or else the last.
+func kernelReports(text evidence.Text, cited []int) (pages []report.Page) {
+	var shown []*kernel.Report
+	for i, kill := range text.Kernel.Kills {
+		isCited := slices.ContainsFunc(cited, func(line int) bool { return kill.Report.Line <= line && line <= kill.Line })
+		if isCited || shown == nil && i == len(text.Kernel.Kills)-1 {
+			shown = append(shown, kill.Report)
+		}
+	}
+	for _, r := range slices.Compact(shown) {
+		if page := report.KernelReport(r); len(page.Blocks) > 0 {
+			pages = append(pages, page)
+		}
+	}
+	return pages
 }
 
 func tracesIn(text evidence.Text) (traces []trace) {

@@ -40,6 +40,9 @@ func (e *Explorer) trendOf(run *gcRun) *gcTrend {
 		isUnproven := run.Trend.Shape == gclog.Unproven && phase.Kind != gclog.PhaseLevel
 		trend.Pieces = append(trend.Pieces, trendPiece{Phase: phase, Unsure: isUnproven})
 	}
+	if last := &trend.Pieces[len(trend.Pieces)-1]; run.Trend.Shape == gclog.Flat && last.Kind == gclog.PhaseLevel {
+		last.From = last.To // the verdict names one size
+	}
 	if left := e.secondsLeft(run); left > 0 {
 		last := trend.Pieces[len(trend.Pieces)-1]
 		ahead := min(left, run.Seconds/2) // most of the chart should show what happened

@@ -86,8 +86,7 @@ func (m member) isNested() bool { return m.value[0] == '{' || m.isList() }
 func (m member) isList() bool   { return m.value[0] == '[' }
 func (m member) isText() bool   { return m.value[0] == '"' }
 
-// hasList reports whether there is a list anywhere inside.
-func (m member) hasList() bool { return m.isList() || slices.ContainsFunc(m.members(), member.hasList) }
+func (m member) hasParts() bool { return slices.ContainsFunc(m.members(), member.isNested) }
 
 func (m member) members() (all []member) {
 	if !m.isNested() {
@@ -147,9 +146,6 @@ func (m member) label() string {
 }
 
 func (m member) text() string {
-	if m.isNested() {
-		return strings.Join(each(m.members(), func(inner member) string { return inner.label() + " " + inner.text() }), ", ")
-	}
 	var value any
 	json.Unmarshal(m.value, &value) // the decoder has checked it
 	switch value := value.(type) {

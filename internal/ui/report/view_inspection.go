@@ -66,11 +66,11 @@ func blocksOf(object member, title string) []Block {
 			sections = append(sections, blocksOf(m, section)...)
 		case !inner[0].isNested():
 			plain = append(plain, fact(m.label(), each(inner, member.text)...))
-		case !slices.ContainsFunc(inner, member.hasList):
+		case !slices.ContainsFunc(inner, member.hasParts):
 			sections = append(sections, Heading(section), tableOf(inner))
 		default:
 			for i, item := range inner {
-				sections = append(sections, blocksOf(item, fmt.Sprintf("%s, %d of %d", section, i+1, len(inner)))...)
+				sections = append(sections, blocksOf(item, numbered(section, i, len(inner)))...)
 			}
 		}
 	}
@@ -81,6 +81,13 @@ func blocksOf(object member, title string) []Block {
 		return append([]Block{plain}, sections...)
 	}
 	return append([]Block{Heading(title), plain}, sections...)
+}
+
+func numbered(title string, i, count int) string {
+	if count == 1 {
+		return title
+	}
+	return fmt.Sprintf("%s, %d of %d", title, i+1, count)
 }
 
 // tableOf has a column for each key that any of the objects has.

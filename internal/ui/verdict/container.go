@@ -87,7 +87,11 @@ func killed(p *facts.Process, cause rules.Killed) account {
 	if b != nil && len(b.Request.Args) > 0 {
 		a.next = slices.Concat(a.next, []string{"--"}, b.Request.Args)
 	}
-	return a.withCulprit(inFile(bestSource(p).Path))
+	source := inFile(bestSource(p).Path)
+	if cause.Reason == rules.HeapTooLarge {
+		source = heapLimitSource(p, source)
+	}
+	return a.withCulprit(source)
 }
 
 func describeKill(p *facts.Process, cause rules.Killed) (culprit, fix string) {

@@ -29,13 +29,28 @@ func crowded(p *facts.Process, f diagnose.Finding, c rules.Crowded) account {
 		a.next = []string{"whyoom", "native", fmt.Sprint(p.RunningPID()), "--again", "1m"}
 	}
 	a.evidence = slices.Concat(memoryEvidence(p, o.Measured, o), unseenEvidence(p, o), killEvidence(p))
-	a = a.withCulprit(o.Source)
+	if c.ByHeap {
+		a = a.withCulprit(heapLimitSource(p, o.Source))
+	} else {
+		a = a.withCulprit(o.Source)
+	}
 	if d := p.Dump; c.ByHeap && d != nil && d.LargestShare() >= 0.5 && d.Live > o.Limit/4 && !d.Holders[0].Reclaimable {
 		a.holder, a.next = d.Holders[0], pathsCommand(d, d.Holders[0])
 		a.evidence = slices.Concat(holderEvidence(d, a.holder, "Holder"), a.evidence)
 		a.fix = sentences("This holder has most of the heap. If it keeps growing, it is a leak, so limit it. Otherwise:", a.fix)
 	}
 	return a
+}
+
+// heapLimitSource returns the file that gives the heap's limit, where that is not the account or the kernel's log.
+func heapLimitSource(p *facts.Process, otherwise facts.Source) facts.Source {
+	switch flag := p.FlagSource("-Xmx"); {
+	case flag.Path != "":
+		return inFile(flag.Path)
+	case p.GC != nil:
+		return inFile(p.GC.Run.Path)
+	}
+	return otherwise
 }
 
 func describeLargeHeap(p *facts.Process, c rules.Crowded) (culprit, fix string) {

@@ -51,7 +51,11 @@ export function Charts({ gc, linked, args }: { gc: GcView; linked: Point | undef
         <section key={name} data-chart={name} aria-busy={busy}>
           <h2>{name}</h2>
           <Chart plot={plot} height={height} zoom={zoom} about={`${name} over time`} />
-          {name === "Heap" && gc.trend && <p class="trend">The verdict's trend: {gc.trend.text}.</p>}
+          {name === "Heap" && gc.trend && (
+            <p class="trend">
+              The verdict's trend: {gc.trend.text}. The line follows the lowest sizes, since the others include garbage.
+            </p>
+          )}
         </section>
       ))}
       <p class="note">{[...gc.notes, gc.axis.about, describeDetail(points, range)].join(" ")}</p>

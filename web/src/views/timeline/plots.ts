@@ -51,7 +51,7 @@ export function panelsOf(gc: GcView, points: Point[], range: Range, marked: Mark
     series: [
       ...series("Before a collection", "before", "faint", "area"),
       ...series("After", "after", "accent", "area"),
-      ...series("Live set", "live", "ink", "dots"),
+      ...series("After collecting old objects", "live", "ink", "dots"),
     ],
     marks: [...limitMarks(gc, shown), ...trendMarks(gc), ...(gc.classes_first ? [] : full), ...moments],
   };
