@@ -24,6 +24,7 @@ type Index struct {
 
 	ways                 func() *graph.Ways
 	routes, routesToCode func() *holder.Routes
+	foreseen             map[heap.Object]graph.Way // see Foresee
 	kindKeys             func() []kindKey
 	largeCollections     sync.Map // heap.Object -> *largeCollection
 	findLargeOnce        sync.Once
@@ -38,19 +39,21 @@ func NewIndex(h *heap.Heap, notable ...heap.Object) *Index {
 	x.classAt = sync.OnceValue(func() map[heap.Address]heap.Object { return classesByAddress(h) })
 	x.ways = sync.OnceValue(h.Graph.Ways)
 	x.routes = sync.OnceValue(func() *holder.Routes { return holder.RoutesTo(h, nil) })
-	x.routesToCode = sync.OnceValue(func() *holder.Routes { return holder.RoutesToCode(h, h.InstancesOf(definesCode)) })
+	x.routesToCode = sync.OnceValue(x.findRoutesToCode)
 	x.kindKeys = sync.OnceValue(func() []kindKey { return kindKeysOf(h) })
 	x.instances = sync.OnceValue(x.findInstances)
 	x.threads = sync.OnceValue(func() []*heap.Thread { return sortedThreads(h, x.position) })
 	return x
 }
 
-// Preparations make the tables ahead of the questions, the slowest first.
-// Nearly every question needs those in first. Those in later pay off only after many questions.
-func (x *Index) Preparations() (first, later []func()) {
-	first = []func(){
+// Preparations make the tables ahead of the questions, the slowest first. Nearly every question
+// needs those in first, and most paths need the searches. Those in later pay off only after many questions.
+func (x *Index) Preparations() (searches, first, later []func()) {
+	searches = []func(){
 		func() { x.ways() },
 		func() { x.routes().Prepare() },
+	}
+	first = []func(){
 		func() { x.heap.Positions() },
 		x.findLargeCollections,
 		func() { x.heap.Branches() },
@@ -63,7 +66,7 @@ func (x *Index) Preparations() (first, later []func()) {
 		x.directory.Prepare,
 		func() { x.routesToCode().Prepare() },
 	}
-	return first, later
+	return searches, first, later
 }
 
 // A Window is the part of a long list that is wanted.

@@ -107,7 +107,7 @@ func (x *Index) mergedPaths(sample []graph.Pos) Paths {
 	ends := map[graph.Visit]graph.Way{}
 	for _, p := range sample {
 		o := x.tree.Node(p)
-		way, isStrong := x.lastingRoutes(o).To(o)
+		way, isStrong := x.lastingWay(o)
 		if !isStrong {
 			way = x.ways().To(o)
 		}

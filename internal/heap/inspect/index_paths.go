@@ -27,7 +27,7 @@ func (x *Index) PathsTo(address heap.Address, top int) (Paths, error) {
 		list.searchWeak(pathSearch{referrers: referrers, position: x.position})
 	}
 	if list.isStrong() {
-		list.leadWithHolder(x.lastingRoutes(target))
+		list.leadWithHolder(x.lastingWay(target))
 	}
 	return list.Paths, nil
 }

@@ -23,19 +23,81 @@ func lastingRoutes(h *heap.Heap, wanted graph.Nodes, class *heap.Class) *holder.
 	return holder.RoutesTo(h, &wanted)
 }
 
-// lastingRoutes are kept, so that a click needs no search.
-func (x *Index) lastingRoutes(o heap.Object) *holder.Routes {
-	if definesCode(x.heap.ClassOf(o)) {
-		return x.routesToCode()
+// isPermanent is true for the JDK's own loaders and their classes, which no holder keeps.
+func isPermanent(h *heap.Heap, o heap.Object) bool {
+	if class := h.KindOf(o).Mirror; class != nil {
+		o = class.Loader
 	}
-	return x.routes()
+	return h.IsBuiltInLoader(o)
+}
+
+// lastingWay uses searches that are kept, so that a click needs none.
+func (x *Index) lastingWay(o heap.Object) (way graph.Way, found bool) {
+	if way, isForeseen := x.foreseen[o]; isForeseen {
+		return way, way.Tail != nil
+	}
+	if !definesCode(x.heap.ClassOf(o)) {
+		return x.routes().To(o)
+	}
+	if isPermanent(x.heap, o) {
+		return way, false
+	}
+	return x.routesToCode().To(o)
+}
+
+// findRoutesToCode stops early in most heaps, since it leaves out what it would find last or never.
+func (x *Index) findRoutesToCode() *holder.Routes {
+	wanted := x.heap.Graph.NewNodes()
+	for o := range x.heap.InstancesOf(definesCode).All() {
+		if x.position(o) != graph.Top && !isPermanent(x.heap, o) {
+			wanted.Add(o)
+		}
+	}
+	return holder.RoutesToCode(x.heap, wanted)
+}
+
+// Foresee finds the lasting paths to some objects, and to the sampled instances of some classes. It then frees its
+// searches, which spares a caller that will ask about nothing else their memory. No question may run meanwhile.
+func (x *Index) Foresee(objects []heap.Object, classes []heap.Address) {
+	objects = slices.Clone(objects)
+	for _, address := range classes {
+		if all := x.instances()[x.heap.KindOf(x.classAt()[address]).Mirror]; all != nil {
+			for _, p := range all.sample {
+				objects = append(objects, x.tree.Node(p))
+			}
+		}
+	}
+	var data, code []heap.Object
+	for _, o := range objects {
+		switch {
+		case x.position(o) == graph.Top:
+		case !definesCode(x.heap.ClassOf(o)):
+			data = append(data, o)
+		case !isPermanent(x.heap, o):
+			code = append(code, o)
+		}
+	}
+	x.foreseen = map[heap.Object]graph.Way{}
+	x.foresee(data)
+	x.foresee(code)
+}
+
+// foresee takes objects that are all classes or loaders, or none.
+func (x *Index) foresee(objects []heap.Object) {
+	if len(objects) == 0 {
+		return
+	}
+	routes := lastingRoutes(x.heap, x.heap.Graph.NodesOf(objects), x.heap.ClassOf(objects[0]))
+	defer routes.Free()
+	for _, o := range objects {
+		x.foreseen[o], _ = routes.To(o)
+	}
 }
 
 func (l *pathList) isStrong() bool { return !l.isEmpty() && !l.Weak }
 
 // leadWithHolder puts the lasting path first, in place of any that says the same.
-func (l *pathList) leadWithHolder(routes *holder.Routes) {
-	way, found := routes.To(l.target)
+func (l *pathList) leadWithHolder(way graph.Way, found bool) {
 	if !found || len(way.Tail) < 2 {
 		return
 	}

@@ -48,10 +48,10 @@ func PathsTo(h *heap.Heap, address heap.Address, options Options) (Paths, error)
 	if list.isEmpty() {
 		list.searchWeak(search)
 	}
-	if list.isStrong() {
+	if list.isStrong() && !isPermanent(h, target) {
 		routes := lastingRoutes(h, h.Graph.NodesOf(found), h.ClassOf(target))
 		defer routes.Free()
-		list.leadWithHolder(routes)
+		list.leadWithHolder(routes.To(target))
 	}
 	return list.Paths, nil
 }

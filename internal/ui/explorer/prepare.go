@@ -16,9 +16,9 @@ func (e *Explorer) Prepare() {
 	}
 	// An error is ignored here: the question that needs the result reports it.
 	ask := func(k key) func() { return func() { e.ask(context.Background(), k) } }
-	first, later := e.index.Preparations()
+	searches, first, later := e.index.Preparations()
 	views := []key{"treemap", "census?by=class", "threads", "loaders"}
-	together(slices.Concat(each(first, e.guard), each(views, ask))...)
+	together(slices.Concat(each(searches, e.guard), each(first, e.guard), each(views, ask))...)
 	// These take memory for every object, so they come before the tables that would add to that.
 	together(ask("histogram?by=class"), func() { inTurn(ask("waste"), ask("diff")) })
 	later = append(later, e.tables.Prepare)

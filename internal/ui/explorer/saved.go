@@ -92,7 +92,7 @@ func (e *Explorer) savedOverviews() ([]savedAnswer, error) {
 	problems := make([]error, len(overviews))
 	var lanes [laneCount][]func()
 	if e.Heap != nil {
-		first, _ := e.index.Preparations()
+		_, first, _ := e.index.Preparations()
 		lanes[indexLane] = each(first, e.guard)
 	}
 	for i, overview := range overviews {

@@ -12,11 +12,17 @@ import (
 // A topic is an object, or else one question, that a saved report has details on.
 type topic struct {
 	object heap.Object
-	key    key
+	// class is set where the answers have the paths to a class's instances.
+	class heap.Address
+	key   key
 }
 
 func objectTopic(s refpath.Subject) topic {
-	return topic{object: s.Object, key: keyOf("object", "at", s.Address.String())}
+	t := topic{object: s.Object, key: keyOf("object", "at", s.Address.String())}
+	if s.ClassOf != "" {
+		t.class = s.Address
+	}
+	return t
 }
 
 func threadTopic(n int) topic { return topic{key: keyOf("thread", "n", strconv.Itoa(n))} }
@@ -27,7 +33,7 @@ func (e *Explorer) savedDetails() ([]savedAnswer, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.guard(func() { e.index.Expect(each(topics, func(t topic) heap.Object { return t.object })...) })()
+	e.guard(func() { e.expect(topics) })()
 	answers := make([][]savedAnswer, len(topics))
 	var tasks []func()
 	for i, t := range topics {
@@ -37,6 +43,22 @@ func (e *Explorer) savedDetails() ([]savedAnswer, error) {
 	}
 	together(tasks...)
 	return slices.Concat(answers...), e.Heap.Err()
+}
+
+// expect has one search serve all the topics.
+func (e *Explorer) expect(topics []topic) {
+	var objects []heap.Object
+	var classes []heap.Address
+	for _, t := range topics {
+		if t.object != heap.None {
+			objects = append(objects, t.object)
+		}
+		if t.class != 0 {
+			classes = append(classes, t.class)
+		}
+	}
+	e.index.Expect(objects...)
+	e.index.Foresee(objects, classes)
 }
 
 // topics starts with what the first page links to, and then takes turns between the views.
@@ -69,7 +91,7 @@ func (e *Explorer) topics() (topics []topic, err error) {
 			topics = append(topics, threadTopic(turn))
 		}
 		if turn < len(classes) && turn < turns/2 {
-			topics = append(topics, topic{key: keyOf("class", "at", classes[turn].Address.String())})
+			topics = append(topics, topic{class: *classes[turn].Address, key: keyOf("class", "at", classes[turn].Address.String())})
 		}
 		if turn < len(largest) {
 			topics = append(topics, objectTopic(largest[turn]))
