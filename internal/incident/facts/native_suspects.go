@@ -147,7 +147,7 @@ func (p *Process) isOnlyModelled(s NativeSuspect) bool {
 	if s.Measured.IsSplit() {
 		return false
 	}
-	switch load := p.PlanRequest().Load; s.Use {
+	switch load := p.statedRequest().Load; s.Use {
 	case footprint.ClassMetadata:
 		return load.Metaspace == 0
 	case footprint.Stacks:

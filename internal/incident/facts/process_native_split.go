@@ -78,7 +78,7 @@ type expectations struct {
 }
 
 func expectationsOf(p *Process, t totals) (e expectations) {
-	request := p.PlanRequest()
+	request := p.statedRequest()
 	request.JDK = cmp.Or(request.JDK, plan.LikelyJDK(request.Args))
 	request.Load.Threads = cmp.Or(t.threads, request.Load.Threads)
 	e.metaspace, e.direct = request.Load.Metaspace, request.Load.Direct

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"whyoom/internal/base/align"
+	"whyoom/internal/base/humanize"
+	"whyoom/internal/jvm/area"
 	"whyoom/internal/jvm/footprint"
 	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
@@ -12,6 +15,75 @@ import (
 
 // PlanRequest returns the JVM's settings and load, for the model in jvm/plan. What the evidence does not tell is zero.
 func (p *Process) PlanRequest() plan.Request {
+	r := p.statedRequest()
+	r.Load = p.withMeasuredLoad(r.Load)
+	options, _ := sizing.Parse(r.Launch)
+	if heap := p.measuredHeapLimit(); heap >= 1<<20 && !options.Has("MaxHeapSize") {
+		r.Args = append(r.Args, heapFlag(heap))
+	}
+	r = p.withRoomForBuffers(r)
+	if p.Exhausted != "" {
+		r.Incident = &plan.Incident{Area: p.Exhausted, Launch: r.Launch}
+	}
+	return r
+}
+
+// withMeasuredLoad adds what a capture and an account show. The JVM's own figures for its areas come first.
+func (p *Process) withMeasuredLoad(load plan.Load) plan.Load {
+	load = load.Or(plan.Load{
+		Direct:    p.CapturedArea(area.Direct).Used,
+		Metaspace: p.CapturedArea(area.ForClasses(cmp.Or(p.JDK, sizing.DefaultJDK))).Used,
+		Code:      p.CapturedArea(area.CodeCache).Used,
+	})
+	account := p.Native.Latest
+	if account.Account == nil {
+		return load
+	}
+	load.Threads = max(load.Threads, account.Threads)
+	load.Direct = max(load.Direct, account.measured(footprint.DirectBuffers))
+	return load.Or(plan.Load{Metaspace: account.measured(footprint.ClassMetadata), Code: account.measured(footprint.Code)})
+}
+
+// measured returns a part as a round size, or 0 if it is only estimated.
+func (m Measured) measured(use footprint.Use) uint64 {
+	const mib = 1 << 20
+	if !m.IsSplit() || m.Parts.IsEstimated(use) {
+		return 0
+	}
+	bytes := m.Parts.Of(use)
+	if bytes < 4*mib {
+		return bytes
+	}
+	return align.Down(bytes+mib/2, mib)
+}
+
+// measuredHeapLimit is what the running JVM told whyoom, or 0.
+func (p *Process) measuredHeapLimit() uint64 {
+	captured := p.CapturedArea(area.Heap).Limit
+	if account := p.Native.Latest; account.From == FromWhyoom {
+		return cmp.Or(account.Heap.Limit, captured)
+	}
+	return captured
+}
+
+// withRoomForBuffers adds a limit for buffers that have outgrown the default one, since the evidence then lacks a flag.
+func (p *Process) withRoomForBuffers(r plan.Request) plan.Request {
+	jvm, err := sizing.Size(r.Completed().Launch)
+	if err != nil || p.Exhausted == area.Direct || jvm.Options.Has("MaxDirectMemorySize") {
+		return r
+	}
+	if limit := jvm.Direct.Limit; r.Load.Direct <= limit+limit/16 {
+		return r
+	}
+	flag := "-XX:MaxDirectMemorySize=" + plan.FlagSize(align.Up(max(r.Memory, r.Load.Direct), 1<<20))
+	r.Args = append(r.Args, flag)
+	r.Guessed = fmt.Sprintf("The incident's %s of direct buffers are more than the default allows, so %s is a guess.",
+		humanize.Bytes(r.Load.Direct), flag)
+	return r
+}
+
+// statedRequest leaves out captures and accounts. An account that has only totals is split by it.
+func (p *Process) statedRequest() plan.Request {
 	r := plan.Request{Launch: sizing.Launch{JDK: p.JDK, Args: p.Flags.Args()}}
 	for _, text := range p.Texts {
 		c := text.Container
@@ -56,9 +128,6 @@ func (p *Process) PlanRequest() plan.Request {
 	}
 	if jvm, err := sizing.Size(r.Completed().Launch); err == nil && committed > jvm.Heap.Limit {
 		r.Args = append(r.Args, heapFlag(committed))
-	}
-	if p.Exhausted != "" {
-		r.Incident = &plan.Incident{Area: p.Exhausted, Launch: r.Launch}
 	}
 	return r
 }

@@ -19,6 +19,25 @@ type Change struct {
 	To string `json:"to"`
 }
 
+// Apply edits the arguments of a java command. What is added comes first, and so before any -jar or main class.
+func (e Edits) Apply(jdk int, args []string) []string {
+	edited := slices.Clone(e.Add)
+	for _, arg := range args {
+		flag := Flag{Text: arg, Source: sizing.CommandLine}
+		if options, _ := sizing.Parse(sizing.Launch{JDK: jdk, Args: []string{arg}}); len(options) > 0 {
+			flag = flagOf(options[0])
+		}
+		changed := slices.IndexFunc(e.Change, func(change Change) bool { return change.Flag == flag })
+		switch {
+		case changed >= 0:
+			edited = append(edited, e.Change[changed].To)
+		case !slices.Contains(e.Remove, flag):
+			edited = append(edited, arg)
+		}
+	}
+	return edited
+}
+
 // editsTo compares the given options with the recommended ones.
 func (c configuration) editsTo(recommended sizing.Options) Edits {
 	staying := without(c.given, func(o sizing.Option) bool { return !c.stays(o, recommended) })

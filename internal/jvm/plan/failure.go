@@ -37,6 +37,8 @@ func (p Plan) Alarming() bool {
 func (p Plan) Room() string {
 	const start = "With a full heap and this load, the JVM "
 	switch b := p.Budget; {
+	case p.LacksBlamed():
+		return start + "needs " + about(b.Total) + ", besides what the verdict blames."
 	case p.Limits[area.Container] == nil:
 		return start + "needs " + about(b.Total) + "."
 	case b.Headroom < 0:

@@ -96,7 +96,7 @@ func (c configuration) compare(incident *Incident, now sizing.JVM) *Comparison {
 	switch {
 	case maps.Equal(then.Limits(), now.Limits()):
 		return result(true, "These flags failed in the incident: "+failure)
-	case id == area.Container && Estimate(then, c.load).Headroom < 0:
+	case id == area.Container && c.blamed == nil && Estimate(then, c.load).Headroom < 0:
 		return nil
 	case id == area.Container, limit == 0, !hasArea:
 		return result(false, cannotTell+failure)

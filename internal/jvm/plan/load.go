@@ -29,7 +29,7 @@ func (l Load) Check() error {
 	)
 	badCount := min(l.Classes, l.Threads) < 0 || max(l.Classes, l.Threads) > maxCount
 	if badCount || max(l.Direct, l.Metaspace, l.Code) > maxBytes {
-		return fmt.Errorf("there can be 0 to %s classes or threads, and up to %s of buffers",
+		return fmt.Errorf("there can be 0 to %s classes or threads, and up to %s of buffers, Metaspace or code",
 			humanize.Count(maxCount), humanize.Bytes(maxBytes))
 	}
 	return nil
@@ -52,6 +52,26 @@ func (l Load) Over(measured Load) Load {
 		measured.Metaspace, measured.Code = 0, 0
 	}
 	return l.Or(measured)
+}
+
+// Options returns what is known of the load as the options of `whyoom plan`.
+func (l Load) Options() (options []string) {
+	count := func(option string, count int) {
+		if count > 0 {
+			options = append(options, option, fmt.Sprint(count))
+		}
+	}
+	size := func(option string, bytes uint64) {
+		if bytes > 0 {
+			options = append(options, option, FlagSize(align.Up(bytes, kib)))
+		}
+	}
+	count("--classes", l.Classes)
+	count("--threads", l.Threads)
+	size("--direct", l.Direct)
+	size("--metaspace", l.Metaspace)
+	size("--code", l.Code)
+	return options
 }
 
 // UsualLoad is the load of a typical service that is given this much memory.

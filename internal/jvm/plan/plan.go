@@ -32,6 +32,10 @@ type Request struct {
 	Pod *Pod `json:"pod,omitempty"`
 	// Incident is nil unless the program is known to have failed.
 	Incident *Incident `json:"-"`
+	// Blamed is nil unless a verdict blames memory outside the heap.
+	Blamed *Blame `json:"-"`
+	// Guessed says why the Launch has a flag that the evidence does not state, or is "".
+	Guessed string `json:"-"`
 	// Unseen names the sources that may give the JVM more flags, such as "the Secret db".
 	Unseen []string `json:"unseen,omitempty"`
 	// Assumed and Warnings come from whoever made the request, and are passed on.
@@ -59,6 +63,8 @@ type Plan struct {
 	FailsFirst Failure `json:"fails_first"`
 	// Incident is nil unless the program has failed in a way that the Budget does not settle.
 	Incident *Comparison `json:"incident,omitempty"`
+	// Blamed is that of the Request.
+	Blamed *Blame `json:"blamed,omitempty"`
 	// IfItGrows has what happens when one area grows without end, and the others stay as in the Budget.
 	IfItGrows   []Failure      `json:"if_it_grows"`
 	Warnings    []Warning      `json:"warnings"`
@@ -91,17 +97,22 @@ func Make(request Request) (Plan, error) {
 		load = load.orUsual(jvm)
 	}
 	c := configuration{
-		launch:  request.Launch,
-		given:   given,
-		tried:   tried,
-		jvm:     jvm,
-		known:   request.Load,
-		load:    load,
-		budget:  Estimate(jvm, load),
-		classes: area.Get(area.ForClasses(jvm.JDK)),
+		launch:    request.Launch,
+		given:     given,
+		tried:     tried,
+		jvm:       jvm,
+		known:     request.Load,
+		load:      load,
+		budget:    Estimate(jvm, load),
+		classes:   area.Get(area.ForClasses(jvm.JDK)),
+		blamed:    request.Blamed,
+		wasKilled: request.Incident != nil && request.Incident.Area == area.Container,
 	}
 	warnings := slices.Concat(c.refused(refusals), request.Warnings, c.warnings())
 	assumed := slices.Concat(sizing.Caveats(jvm.JDK), request.Assumed, request.Load.assumptions(load))
+	if request.Guessed != "" {
+		assumed = append(assumed, request.Guessed)
+	}
 
 	// No list is nil, so that JSON has [] and not null.
 	p := Plan{
@@ -118,12 +129,15 @@ func Make(request Request) (Plan, error) {
 		Load:        load,
 		Budget:      c.budget,
 		FailsFirst:  c.firstFailure(refusals),
-		Incident:    c.compare(request.Incident, jvm),
+		Blamed:      request.Blamed,
 		IfItGrows:   c.growth(),
 		Warnings:    append([]Warning{}, warnings...),
 		Recommended: c.recommend(),
 		Assumed:     append([]string{}, assumed...),
 		Unseen:      append([]string{}, request.Unseen...),
+	}
+	if p.Starts {
+		p.Incident = c.compare(request.Incident, jvm)
 	}
 	for _, option := range given {
 		p.Flags = append(p.Flags, flagOf(option))
@@ -144,6 +158,7 @@ func Make(request Request) (Plan, error) {
 	p.admitUnseen()
 	p.heedIncident()
 	p.Recommended.Caveat = c.caveat(request.Incident, p.Recommended)
+	p.heedBlame()
 	return p, nil
 }
 
@@ -157,6 +172,9 @@ type configuration struct {
 	load    Load // known, with the gaps filled by assumptions
 	budget  Budget
 	classes area.Area // Metaspace or PermGen
+
+	blamed    *Blame
+	wasKilled bool
 }
 
 func (r Request) options() (all, tried sizing.Options, err error) {

@@ -185,6 +185,9 @@ func (c configuration) recommend() Recommendation {
 	} else if chosen {
 		memoryForHeap = c.memoryFor(j.Heap.Limit)
 	}
+	if c.wasKilled || c.blamed != nil { // a larger heap would only take room from what was short of it
+		heap = min(heap, j.Heap.Limit)
+	}
 	if justPastOops(heap, j) {
 		heap = min(heap, oopsHeap(j))
 	}

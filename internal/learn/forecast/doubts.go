@@ -135,7 +135,7 @@ func surgeCutShort() *doubt {
 func briefRise(rise gclog.Phase) *doubt {
 	return &doubt{
 		brief: "the rise was too short to tell a leak from a surge",
-		reason: "The heap filled in " + humanize.Span(rise.End-rise.Start) + ". " +
+		reason: "The heap filled in " + humanize.Span(rise.End-rise.Start) + ", not counting pauses. " +
 			"A leak would fill a larger heap too, but one piece of work, or data that is being loaded, may fit.",
 		wouldTell: runLarger,
 	}

@@ -27,8 +27,8 @@ func (m *model) history() demand {
 		d.classes.Base = d.log.Metaspace.Last.Bytes
 	}
 	if d.log.Allocation > 0 {
-		d.show("In the %s that the log covers, the program allocated %s a second.",
-			humanize.Span(d.log.Seconds), size(d.log.Allocation))
+		d.show("The program allocated %s a second, in a part of the log where it ran for %s, not counting pauses.",
+			size(d.log.Allocation), humanize.Span(d.log.Seconds))
 	}
 	if len(d.log.Phases) == 0 {
 		d.untimed = true
@@ -98,7 +98,7 @@ func (m *model) leaking(d demand) demand {
 		d = d.with(step{name: "lasting objects (rise)", start: start, bytes: faster, rate: faster / seconds})
 	}
 	d = d.with(step{name: "leaked objects", start: start, rate: d.log.Rate})
-	d.show("The heap after collections rose by %s, from %s to %s in %s.", hourly(d.log.Rate),
+	d.show("The heap after collections rose by %s, from %s to %s in %s of the log, counting pauses.", hourly(d.log.Rate),
 		size(float64(rise.From)), size(float64(rise.To)), humanize.Span(m.process.GC.Trend.Seconds))
 	if !m.isKnownMistake() && m.verdict.Kind != diagnose.Backlog && !m.process.RoseForLong() {
 		d.condition += " (a cache or a warm-up would level off)"

@@ -78,6 +78,10 @@ func (p *planner) addFlags(command *cobra.Command) {
 	flags.Func("host-memory", "the `SIZE` of the host's memory, for a JVM that does not see its container",
 		into(&p.given.HostMemory, setting.Memory))
 	addLoadFlags(command, &p.given.Load)
+	flags.Func("metaspace", "the `SIZE` of the Metaspace in use (default from the classes)",
+		into(&p.given.Load.Metaspace, setting.Buffers))
+	flags.Func("code", "the `SIZE` of the compiled code (default from the classes)",
+		into(&p.given.Load.Code, setting.Buffers))
 	flags.StringVar(&p.container, "container", "",
 		"plan only for the container or workload of this `NAME` in a manifest")
 	p.given.Env = map[string]string{}

@@ -38,7 +38,7 @@ func (p *planner) read(ctx context.Context, paths []string) ([]plan.Request, err
 	var observed plan.Request
 	skipped := none.Skipped
 	if !onlyManifests {
-		observed, skipped = rules.Judge(loaded.Incident).Process.PlanRequest(), loaded.Skipped
+		observed, skipped = rules.PlanRequest(rules.Judge(loaded.Incident).Outcome), loaded.Skipped
 	}
 	for _, file := range skipped {
 		p.warn("skipped %v", file)
@@ -94,7 +94,7 @@ func (p *planner) requestsFor(containers []manifest.Container, observed plan.Req
 		}
 		if len(containers) == 1 { // with more, nothing says whose the evidence is
 			c.Load, c.JDK = observed.Load, cmp.Or(observed.JDK, c.JDK)
-			c.Incident = observed.Incident
+			c.Incident, c.Blamed = observed.Incident, observed.Blamed
 		}
 		requests = append(requests, c.Request)
 	}

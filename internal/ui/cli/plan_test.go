@@ -2,11 +2,13 @@ package cli_test
 
 import (
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"whyoom/internal/base/testenv"
+	"whyoom/internal/jvm/plan"
 )
 
 type planned struct {
@@ -183,4 +185,28 @@ func TestPlanNamesTheSlipInAFlag(t *testing.T) {
 	if r.mustSay(t, 0, "does not start", "Unmatched quote in JAVA_TOOL_OPTIONS"); strings.Contains(r.out, secret) {
 		t.Error(r.out)
 	}
+}
+
+func TestTheNextCommandOfAKillHasTheVerdictsLoad(t *testing.T) {
+	text := []byte(killedInTwoGiB + "JAVA_OPTS=-Xmx512m -XX:MaxDirectMemorySize=2g\n" + tracking("500MB", "1200MB"))
+	next := parse[struct{ Verdict struct{ Next []string } }](t, runWithInput(text, "-", "--json")).Verdict.Next
+	type figures struct {
+		Load        plan.Load
+		Budget      plan.Budget
+		Recommended struct{ Flags []string }
+	}
+	want := parse[figures](t, runWithInput(text, "plan", "-", "--json"))
+	got := parse[figures](t, run(slices.Insert(next[1:], 1, "--json")...))
+	if want.Load.Metaspace != 60<<20 || !reflect.DeepEqual(got, want) {
+		t.Errorf("%q gives %+v, and the evidence %+v", next, got, want)
+	}
+}
+
+func TestPlanOffersNoFlagsForUntrackedMemory(t *testing.T) {
+	untracked := runWithInput([]byte(killedInTwoGiB+tracking("500MB", "10MB")), "plan", "-")
+	untracked.mustSay(t, 0, "No flags cure this")
+	if strings.Contains(untracked.out, "eadroom") || strings.Contains(untracked.out, "  Add ") {
+		t.Error(untracked.out)
+	}
+	runWithInput([]byte(killedInTwoGiB+tracking("500MB", "1200MB")), "plan", "-").mustSay(t, 0, "blames direct buffers", "  Add ")
 }

@@ -8,6 +8,7 @@ import (
 
 	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
+	"whyoom/internal/learn/sim"
 	"whyoom/internal/ui/setting"
 )
 
@@ -24,6 +25,18 @@ type assumptions struct {
 }
 
 func (a assumptions) load() plan.Load { return a.typedLoad.Over(a.measuredLoad) }
+
+// simulatedLoad is what replaces the program's own. A simulation knows Metaspace only as a number of classes.
+func (a assumptions) simulatedLoad() plan.Load {
+	load, jdk := a.typedLoad, a.launch.JDK
+	if a.program == usualService && !a.edited {
+		load.Metaspace = a.load().Metaspace
+	}
+	if load.Metaspace > 0 {
+		load.Classes = max(int((float64(load.Metaspace)-sim.OwnMetadata(jdk))/sim.ClassSize(jdk)), 1)
+	}
+	return load
+}
 
 func (a assumptions) isScenario() bool { return a.program != ofIncident && a.program != usualService }
 
@@ -88,6 +101,10 @@ func (a *assumptions) read(f field, text string) (err error) {
 		a.typedLoad.Threads, err = setting.Count(text)
 	case "direct":
 		a.typedLoad.Direct, err = setting.Buffers(text)
+	case "metaspace":
+		a.typedLoad.Metaspace, err = setting.Buffers(text)
+	case "code":
+		a.typedLoad.Code, err = setting.Buffers(text)
 	}
 	return err
 }

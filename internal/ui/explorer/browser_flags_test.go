@@ -32,7 +32,20 @@ func TestBrowserTriesFlags(t *testing.T) {
 	leavesTypingAlone(p)
 	readsAsTheCommandLine(p)
 	keepsTheSettings(p)
+	takesTheAdvice(p)
 	keepsAScenariosLimit(p)
+}
+
+func takesTheAdvice(p tab) {
+	p.fill(flagsField, "java -Xmx2,048m -jar a.jar")
+	p.see(planned+" .callout.danger", "does not start")
+	p.until("!document.querySelector(%s)", planned+" .budget")
+	p.fill(flagsField, "-Dmode=fast -Xmx3g -XX:+UseG1GC")
+	p.see(planned+" [data-area=heap]", "up to 3.00 GiB")
+	p.click(planned+" a.button", "Try these")
+	p.until(`/-Dmode=fast -Xmx\d+m -XX:\+UseG1GC$/.test(document.querySelector(%s).value)`, flagsField)
+	p.click("a", "Use the incident's settings")
+	p.holds("[name=memory]", "2g")
 }
 
 func startsFromTheIncident(p tab) {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"whyoom/internal/diagnose/rules"
 	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
 	"whyoom/internal/learn/forecast"
@@ -61,8 +62,12 @@ func (e *Explorer) incidentRequest() plan.Request {
 		return plan.Request{}
 	}
 	subject := forecast.Subject(e.Judgement)
-	request := subject.Process.PlanRequest()
+	request := rules.PlanRequest(subject)
 	request.Launch = forecast.Launch(subject)
+	// The verdict on a kill has made a plan already, and its Next command repeats it.
+	if kill, isKill := subject.Verdict.Cause.(rules.Killed); isKill && kill.Budget != nil {
+		request.JDK, request.Args = kill.Budget.Request.JDK, kill.Budget.Request.Args
+	}
 	if request.Incident != nil {
 		request.Incident.Launch = request.Launch
 	}
@@ -77,7 +82,7 @@ func (e *Explorer) incidentSources() (jdk, flags source) {
 	p := forecast.Subject(e.Judgement).Process
 	args := e.jvm().Args
 	heapIsGuessed := (p.Heap.Limit == 0 || p.Heap.AtLeast) && !slices.Equal(args, p.PlanRequest().Args)
-	return measuredIf(p.JDK > 0), measuredIf(len(args) > 0 && !heapIsGuessed)
+	return measuredIf(p.JDK > 0), measuredIf(len(args) > 0 && !heapIsGuessed && e.jvm().Guessed == "")
 }
 
 func (e *Explorer) programs() (all []program) {
@@ -118,7 +123,7 @@ func (e *Explorer) model(r request) (model, error) {
 		m.Reset = "Start again"
 	default:
 		launch := launchFields(known.Memory, measuredIf(known.Memory > 0), known.Args, flagsFrom)
-		m.Fields = slices.Concat(m.Fields, launch, loadFields(known.Load, guessed))
+		m.Fields = slices.Concat(m.Fields, launch, loadFields(known.Load, guessed), sizeFields(known.Load, r))
 		m.Reset = "Use the incident's settings"
 	}
 	return m, nil
@@ -134,7 +139,7 @@ func measuredIf(known bool) source {
 func launchFields(memory uint64, memoryFrom source, flags []string, flagsFrom source) []field {
 	return []field{
 		{Name: "memory", Label: "Memory", Start: sizeText(memory), Source: memoryFrom},
-		{Name: "flags", Label: "JVM flags, or a java command", Start: strings.Join(flags, " "), Source: flagsFrom},
+		{Name: "flags", Label: "JVM flags, or a java command", Start: flagsText(flags), Source: flagsFrom},
 	}
 }
 
@@ -151,6 +156,36 @@ func loadFields(load plan.Load, other source) []field {
 		}
 	}
 	return fields
+}
+
+// sizeFields has the sizes that follow from the classes, where they were measured. Other classes empty them.
+func sizeFields(load plan.Load, r request) (fields []field) {
+	classes := strings.TrimSpace(r.Get("classes"))
+	hasOtherClasses := classes != "" && classes != countText(load.Classes)
+	for _, f := range []field{
+		{Name: "metaspace", Label: "Metaspace", Start: sizeText(load.Metaspace), Source: measured},
+		{Name: "code", Label: "Compiled code", Start: sizeText(load.Code), Source: measured},
+	} {
+		if f.Start == "" {
+			continue
+		}
+		if hasOtherClasses {
+			f.Start, f.Source = "", guessed
+		}
+		fields = append(fields, f)
+	}
+	return fields
+}
+
+// flagsText writes arguments as they can be typed.
+func flagsText(args []string) string {
+	quoted := func(arg string) string {
+		if strings.ContainsAny(arg, " \t\n'\"") {
+			return sizing.Joined([]string{arg})
+		}
+		return arg
+	}
+	return strings.Join(each(args, quoted), " ")
 }
 
 // sizeText writes a size as it can be typed, and 0 as nothing. It rounds up what is not a whole number of KiB.

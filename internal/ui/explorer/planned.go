@@ -3,6 +3,7 @@ package explorer
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
@@ -31,7 +32,9 @@ func (e *Explorer) planFor(a assumptions, kept []string, run simulated) (plan.Pl
 	launch.Args = slices.Concat(kept, launch.Args)
 	launch.Memory = cmp.Or(launch.Memory, uint64(run.System.Memory))
 	request := planRequest(launch, a.load())
-	request.Incident = e.jvm().Incident
+	if a.program == ofIncident {
+		request.Incident, request.Blamed = e.jvm().Incident, e.jvm().Blamed
+	}
 	usual, err := plan.Make(request)
 	if isService := a.program == usualService && !a.edited; err != nil || isService || !run.isModelled() {
 		return usual, err
@@ -54,25 +57,53 @@ type planView struct {
 	// OfIncident sets the flags against the incident's failure. It is nil if there is nothing to add.
 	OfIncident *headline `json:"of_incident,omitempty"`
 	Uses       []string  `json:"uses"` // the names of the budget's parts
+	// Rest names what the budget leaves of the limit.
+	Rest string `json:"rest"`
+	// Advised is the form's flags with the recommended edits. It is "" if flags are no cure.
+	Advised string `json:"advised"`
 }
 
-func planViewOf(p plan.Plan, a assumptions, run simulated) planView {
+// refusedView has no sizes, since those of the plan are of a JVM without the flags that it refuses.
+func refusedView(p plan.Plan) planView {
+	isOther := func(w plan.Warning) bool { return w.Rule != plan.RefusedRule }
+	return planView{
+		Plan:     plan.Plan{JDK: p.JDK, Warnings: slices.DeleteFunc(p.Warnings, isOther), Assumed: sizing.Caveats(p.JDK)},
+		Headline: headline{Text: p.FailsFirst.Summary + ".", Tone: danger},
+	}
+}
+
+func planViewOf(p plan.Plan, a assumptions, kept []string, run simulated) planView {
+	if !p.Starts {
+		return refusedView(p)
+	}
 	view := planView{
 		Plan:     p,
 		Headline: planHeadline(p, run),
 		Uses:     each(p.Budget.Parts, func(part plan.Part) string { return part.Use.Name() }),
+		Rest:     "headroom",
+	}
+	if p.LacksBlamed() {
+		view.Rest = "not accounted for"
+	}
+	if !p.IsBeyondFlags() {
+		view.Advised = flagsText(p.Recommended.Apply(p.JDK, slices.Concat(kept, a.launch.Args)))
 	}
 	answered := run.Basis != nil && run.Outcome != sim.CannotTell
 	switch {
 	case p.RepeatsIncident():
 		view.OfIncident = &headline{Text: p.Incident.Summary + ".", Tone: danger}
-	case p.Incident != nil && !answered && !a.isScenario():
+	case p.Incident != nil && !answered:
 		view.OfIncident = &headline{Text: p.Incident.Summary + ".", Tone: warning}
 	}
-	if a.load().Metaspace == 0 { // the sizes then come from the simulation, and not from a measurement
-		for i := range view.Budget.Parts {
-			view.Budget.Parts[i].Estimated = view.Budget.Parts[i].Use != plan.Heap
-		}
+	if p.Blamed != nil {
+		said := cmp.Or(view.OfIncident, &headline{Tone: warning})
+		said.Text = strings.TrimSpace(said.Text + " " + p.Blamed.Summary() + ".")
+		view.OfIncident = said
+	}
+	// Sizes may come from the simulation, and class metadata has more in it than the Metaspace that was measured.
+	for i, part := range view.Budget.Parts {
+		isMeasured := part.Use == plan.Heap || part.Use == plan.Code && a.load().Code > 0
+		view.Budget.Parts[i].Estimated = !isMeasured
 	}
 	// The simulation says how its own area fails, and knows limits of the system that a plan does not.
 	systemLimits := run.System.Data > 0 || run.System.Threads > 0
@@ -88,14 +119,12 @@ func planHeadline(p plan.Plan, run simulated) headline {
 	own := p.FailsFirst.Summary + "."
 	explains := p.Alarming() && (p.Incident == nil || p.Incident.Summary != p.FailsFirst.Summary)
 	switch {
-	case !p.Starts:
-		return headline{Text: own, Tone: danger}
 	case run.failed() && explains && p.FailsFirst.Area == run.Area:
 		return headline{Text: own, Tone: danger, Fails: run.Area}
 	case run.failed():
 		text := "First failure, as simulated: " + plan.FailureName(run.Area) + ". " + p.Room()
 		return headline{Text: text, Tone: danger, Fails: run.Area}
-	case run.Outcome == sim.CannotTell, p.Alarming(), p.Incident != nil:
+	case run.Outcome == sim.CannotTell, p.Alarming(), p.Incident != nil, p.Blamed != nil:
 		return headline{Text: p.Room(), Tone: roomTone(p, run)}
 	}
 	return headline{Text: own, Tone: good}
@@ -103,7 +132,7 @@ func planHeadline(p plan.Plan, run simulated) headline {
 
 // roomTone is green only if nothing speaks against these flags.
 func roomTone(p plan.Plan, run simulated) tone {
-	if run.Outcome == sim.CannotTell || p.Alarming() || p.RepeatsIncident() {
+	if run.Outcome == sim.CannotTell || p.Alarming() || p.RepeatsIncident() || p.Blamed != nil {
 		return warning
 	}
 	return good

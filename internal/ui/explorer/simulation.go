@@ -19,7 +19,8 @@ type simulated struct {
 // simulate runs the user's own workload if there is one, or else the program, as `whyoom simulate` does.
 func (e *Explorer) simulate(ctx context.Context, a assumptions) (run simulated, err error) {
 	options := sim.Options{
-		JDK: a.launch.JDK, Flags: a.launch.Args, CPUs: a.launch.CPUs, Memory: int64(a.launch.Memory), Load: a.typedLoad,
+		JDK: a.launch.JDK, Flags: a.launch.Args, CPUs: a.launch.CPUs, Memory: int64(a.launch.Memory),
+		Load: a.simulatedLoad(),
 	}
 	name := a.program
 	switch {

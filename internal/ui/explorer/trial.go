@@ -8,6 +8,7 @@ import (
 
 	"whyoom/internal/base/humanize"
 	"whyoom/internal/jvm/area"
+	"whyoom/internal/jvm/plan"
 	"whyoom/internal/jvm/sizing"
 	"whyoom/internal/learn/sim/workload"
 )
@@ -70,19 +71,24 @@ func (e *Explorer) try(r request, a assumptions, t *trial) error {
 	case refused && p.Starts:
 		return refusal
 	}
-	t.Plan = new(planViewOf(p, a, run))
+	t.Plan = new(planViewOf(p, a, kept, run))
 	if p.Starts {
 		t.Simulation = new(run.view())
 		heedIncident(t.Simulation, p, run)
 	}
-	t.Also = alsoAssumed(a, kept, run)
+	t.Also = alsoAssumed(a, p, kept, run)
+	if known := e.jvm(); known.Guessed != "" && slices.Equal(a.launch.Args, known.Args) {
+		t.Also = append(t.Also, known.Guessed)
+	}
 	t.InEffect = map[string]string{
-		"jdk":     fmt.Sprint(p.JDK),
-		"cpus":    fmt.Sprint(p.CPUs),
-		"memory":  "no limit",
-		"classes": fmt.Sprint(p.Load.Classes),
-		"threads": fmt.Sprint(p.Load.Threads),
-		"direct":  humanize.Bytes(p.Load.Direct),
+		"jdk":       fmt.Sprint(p.JDK),
+		"cpus":      fmt.Sprint(p.CPUs),
+		"memory":    "no limit",
+		"classes":   fmt.Sprint(p.Load.Classes),
+		"threads":   fmt.Sprint(p.Load.Threads),
+		"direct":    humanize.Bytes(p.Load.Direct),
+		"metaspace": "from the classes",
+		"code":      "from the classes",
 	}
 	if p.Limits[area.Container] != nil {
 		t.InEffect["memory"] = sizeText(p.Memory)
@@ -111,10 +117,18 @@ func keptFlags(simulated []string, form sizing.Launch) []string {
 	return slices.DeleteFunc(all, func(o sizing.Option) bool { return typed.Has(o.Name) }).Shown()
 }
 
-func alsoAssumed(a assumptions, kept []string, run simulated) (sentences []string) {
+func alsoAssumed(a assumptions, p plan.Plan, kept []string, run simulated) (sentences []string) {
 	if load := a.load(); run.Basis != nil && run.isModelled() && (load.Threads == 0 || load.Classes == 0) {
 		sentences = append(sentences, "Where the load is guessed, it is that of a very small program. "+
 			"Give yours if the limit is close.")
+		if p.Limits[area.Container] != nil {
+			usual := load.Or(plan.UsualLoad(p.Memory))
+			sentences = append(sentences, fmt.Sprintf("The recommended flags leave room for %s and %s.",
+				humanize.Plural(usual.Classes, "class"), humanize.Plural(usual.Threads, "thread")))
+		}
+	}
+	if a.load().Metaspace > 0 {
+		sentences = append(sentences, "The plan's class metadata is this Metaspace, with symbols and the class archive.")
 	}
 	if len(kept) > 0 {
 		sentences = append(sentences, "The program keeps its own "+strings.Join(kept, " ")+", unless you override that.")

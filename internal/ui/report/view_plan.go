@@ -36,7 +36,7 @@ func planPage(p plan.Plan, others []plan.Plan) Page {
 	}
 	add("Areas", areaTable(p))
 	add("Resident memory with a full heap (~ marks an estimate)", budgetPicture(p))
-	if p.Budget.Headroom >= 0 { // otherwise each ends in the same kill
+	if p.Budget.Headroom >= 0 && len(p.IfItGrows) > 0 { // otherwise each ends in the same kill
 		add("If one area keeps growing, with the others as above", growthFacts(p))
 	}
 	add("Recommended", recommendedFacts(p))
@@ -73,6 +73,9 @@ func launchFacts(p plan.Plan) Facts {
 	facts := Facts{fact("JVM", line), fact("Flags", lines...)}
 	if p.Incident != nil && p.Incident.Summary != p.FailsFirst.Summary {
 		facts = append(facts, fact("Incident", p.Incident.Summary))
+	}
+	if p.Blamed != nil && p.Blamed.Summary() != p.FailsFirst.Summary {
+		facts = append(facts, fact("Cause", p.Blamed.Summary()))
 	}
 	return facts
 }
@@ -165,6 +168,9 @@ func budgetPicture(p plan.Plan) Table {
 		sum += part.Bytes
 	}
 	last := []string{"headroom", "~" + humanize.Bytes(uint64(p.Budget.Headroom)), bar(sum, p.Memory, "·")}
+	if p.LacksBlamed() {
+		last[0] = "not accounted for"
+	}
 	if p.Budget.Headroom < 0 {
 		last = []string{"over the limit", "~" + humanize.Bytes(uint64(-p.Budget.Headroom)), bar(p.Memory, sum, "!")}
 	}
@@ -212,6 +218,9 @@ func sourceNote(source sizing.Source) string {
 
 func recommendedFacts(p plan.Plan) Facts {
 	r := p.Recommended
+	if p.Starts && p.IsBeyondFlags() {
+		return Facts{fact("None", r.Caveat)}
+	}
 	facts := editFacts(r.Edits)
 	if r.Memory != p.Memory {
 		advice := fmt.Sprintf("Raise it to %s: %s leaves no safe room for a heap.",
@@ -220,7 +229,9 @@ func recommendedFacts(p plan.Plan) Facts {
 	}
 	headroom := fmt.Sprintf("~%s (%s) with the heap, the classes, the code and the buffers all at their limits",
 		humanize.Bytes(r.Headroom), humanize.Percent(r.Headroom, r.Memory))
-	facts = append(facts, fact("Headroom", headroom))
+	if !p.LacksBlamed() {
+		facts = append(facts, fact("Headroom", headroom))
+	}
 	if r.MemoryForHeap > 0 {
 		advice := fmt.Sprintf("Keep the heap of %s, and raise the limit to %s.",
 			humanize.Bytes(*p.Limits[area.Heap]), humanize.Bytes(r.MemoryForHeap))

@@ -80,18 +80,24 @@ func killed(p *facts.Process, cause rules.Killed) account {
 	if b == nil && cause.Reason != rules.MachineFull {
 		return a
 	}
-	if b != nil {
-		a.next = []string{"whyoom", "plan", "--jdk", fmt.Sprint(b.Request.JDK), "--memory",
-			fmt.Sprint(b.Request.Memory>>20, "m")}
-	}
-	if b != nil && len(b.Request.Args) > 0 {
-		a.next = slices.Concat(a.next, []string{"--"}, b.Request.Args)
+	if b != nil && cause.Reason != rules.Untracked { // which no flag limits
+		a.next = planCommand(b.Request)
 	}
 	source := inFile(bestSource(p).Path)
 	if cause.Reason == rules.HeapTooLarge {
 		source = heapLimitSource(p, source)
 	}
 	return a.withCulprit(source)
+}
+
+// planCommand gives all that the verdict's own plan rests on, so that both have the same figures.
+func planCommand(r plan.Request) []string {
+	command := []string{"whyoom", "plan", "--jdk", fmt.Sprint(r.JDK), "--memory", fmt.Sprint(r.Memory>>20, "m")}
+	command = append(command, r.Load.Options()...)
+	if len(r.Args) == 0 {
+		return command
+	}
+	return slices.Concat(command, []string{"--"}, r.Args)
 }
 
 func describeKill(p *facts.Process, cause rules.Killed) (culprit, fix string) {

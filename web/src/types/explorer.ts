@@ -294,6 +294,7 @@ export interface PlanView {
   budget: plan.Budget;
   fails_first: plan.Failure;
   incident?: plan.Comparison;
+  blamed?: plan.Blame;
   if_it_grows: plan.Failure[];
   warnings: plan.Warning[];
   recommended: plan.Recommendation;
@@ -302,6 +303,8 @@ export interface PlanView {
   headline: Headline;
   of_incident?: Headline;
   uses: string[];
+  rest: string;
+  advised: string;
 }
 
 export interface Program {

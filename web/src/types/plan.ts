@@ -8,6 +8,11 @@ export interface Area {
   set_by?: string;
 }
 
+export interface Blame {
+  what: string;
+  reach: string;
+}
+
 export interface Budget {
   parts: Part[];
   total: number;

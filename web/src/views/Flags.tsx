@@ -35,7 +35,11 @@ export function Flags({ args }: Route) {
   return (
     <>
       <Heading title="Try flags" about="See how a JVM would size its areas, and how a program would fill them. No JVM runs." />
-      <Await asked={useAnswer("model", { program: args.program, jdk: args.jdk })} doing="Loading the model" keep>
+      <Await
+        asked={useAnswer("model", { program: args.program, jdk: args.jdk, classes: args.classes })}
+        doing="Loading the model"
+        keep
+      >
         {(model) => <Bench model={model} args={args} />}
       </Await>
     </>

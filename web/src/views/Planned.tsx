@@ -30,7 +30,7 @@ function Budget({ plan }: { plan: PlanView }) {
         ))}
         {isLimited(plan) && (
           <li class={budget.headroom < 0 ? "danger" : "headroom"}>
-            {budget.headroom < 0 ? "over the limit" : "headroom"} <b>~{bytes(Math.abs(budget.headroom))}</b>
+            {budget.headroom < 0 ? "over the limit" : plan.rest} <b>~{bytes(Math.abs(budget.headroom))}</b>
           </li>
         )}
       </ul>
@@ -68,10 +68,13 @@ function Limits({ plan }: { plan: PlanView }) {
   return <AreaMap compact failed={plan.headline.fails} failure="fails first" notes={notes} jdk={plan.jdk} />;
 }
 
-function Recommended({ plan: { recommended } }: { plan: PlanView }) {
-  const settings = { flags: recommended.flags.join(" "), memory: `${Math.ceil(recommended.memory / 2 ** 20)}m` };
+function Recommended({ plan: { recommended, advised, blamed, memory } }: { plan: PlanView }) {
+  if (!advised) return <Callout text={recommended.caveat ?? ""} tone="warning" />;
+  const limit = bytes(recommended.memory);
+  const room = blamed ? `for a limit of ${limit}` : `~${bytes(recommended.headroom)} of headroom in ${limit}`;
+  const settings = { flags: advised, memory: `${Math.ceil(recommended.memory / 2 ** 20)}m` };
   return (
-    <Card title="Flags for this limit" aside={`~${bytes(recommended.headroom)} of headroom in ${bytes(recommended.memory)}`}>
+    <Card title={recommended.memory > memory ? "Flags for a higher limit" : "Flags for this limit"} aside={room}>
       {recommended.caveat && <Callout text={recommended.caveat} tone="warning" />}
       <Edits {...recommended} />
       <p>
@@ -83,8 +86,29 @@ function Recommended({ plan: { recommended } }: { plan: PlanView }) {
   );
 }
 
+function Remarks({ plan: { warnings, assumed } }: { plan: PlanView }) {
+  return (
+    <>
+      {warnings.map(({ flag, problem, fix }, i) => (
+        <Callout key={i} text={`${flag ? `${flag}: ` : ""}${problem} ${fix}`} tone="warning" />
+      ))}
+      {assumed.length > 0 && <p class="note">{assumed.join(" ")}</p>}
+    </>
+  );
+}
+
 export function Planned({ plan }: { plan: PlanView }) {
-  const { headline, of_incident, warnings, if_it_grows, assumed } = plan;
+  const { headline, of_incident, if_it_grows } = plan;
+  if (!plan.starts) {
+    return (
+      <div class="stack" data-part="plan">
+        <Card title="Plan">
+          <Callout {...headline} />
+          <Remarks plan={plan} />
+        </Card>
+      </div>
+    );
+  }
   return (
     <div class="stack" data-part="plan">
       <Card title="Plan" aside={`${plan.collector} collector; ~ marks an estimate`}>
@@ -92,19 +116,18 @@ export function Planned({ plan }: { plan: PlanView }) {
         <Callout {...headline} />
         <Budget plan={plan} />
         <Limits plan={plan} />
-        {warnings.map(({ flag, problem, fix }, i) => (
-          <Callout key={i} text={`${flag ? `${flag}: ` : ""}${problem} ${fix}`} tone="warning" />
-        ))}
-        {assumed.length > 0 && <p class="note">{assumed.join(" ")}</p>}
+        <Remarks plan={plan} />
       </Card>
       {isLimited(plan) ? (
         <>
           <Recommended plan={plan} />
-          <Card title="If another area keeps growing">
-            <div class="wide-labels">
-              <Facts facts={if_it_grows.map(({ area, summary }) => ({ label: areaName(area), lines: [summary] }))} />
-            </div>
-          </Card>
+          {if_it_grows.length > 0 && (
+            <Card title="If another area keeps growing">
+              <div class="wide-labels">
+                <Facts facts={if_it_grows.map(({ area, summary }) => ({ label: areaName(area), lines: [summary] }))} />
+              </div>
+            </Card>
+          )}
         </>
       ) : (
         <p class="note">Give the memory limit to get flags for it.</p>
