@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"whyoom/internal/jvm/sizing"
 )
@@ -19,9 +20,9 @@ type Change struct {
 	To string `json:"to"`
 }
 
-// Apply edits the arguments of a java command. What is added comes first, and so before any -jar or main class.
+// Apply edits the arguments of a java command. What is added follows the first flags, before any -jar or main class.
 func (e Edits) Apply(jdk int, args []string) []string {
-	edited := slices.Clone(e.Add)
+	var edited []string
 	for _, arg := range args {
 		flag := Flag{Text: arg, Source: sizing.CommandLine}
 		if options, _ := sizing.Parse(sizing.Launch{JDK: jdk, Args: []string{arg}}); len(options) > 0 {
@@ -35,7 +36,11 @@ func (e Edits) Apply(jdk int, args []string) []string {
 			edited = append(edited, arg)
 		}
 	}
-	return edited
+	end := 0
+	for end < len(edited) && (strings.HasPrefix(edited[end], "-X") || strings.HasPrefix(edited[end], "-D")) {
+		end++
+	}
+	return slices.Insert(edited, end, e.Add...)
 }
 
 // editsTo compares the given options with the recommended ones.

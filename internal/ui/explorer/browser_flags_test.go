@@ -43,7 +43,7 @@ func takesTheAdvice(p tab) {
 	p.fill(flagsField, "-Dmode=fast -Xmx3g -XX:+UseG1GC")
 	p.see(planned+" [data-area=heap]", "up to 3.00 GiB")
 	p.click(planned+" a.button", "Try these")
-	p.until(`/-Dmode=fast -Xmx\d+m -XX:\+UseG1GC$/.test(document.querySelector(%s).value)`, flagsField)
+	p.until(`/^-Dmode=fast -Xmx\d+m -XX:\+UseG1GC -XX:Max/.test(document.querySelector(%s).value)`, flagsField)
 	p.click("a", "Use the incident's settings")
 	p.holds("[name=memory]", "2g")
 }

@@ -120,8 +120,8 @@ func TestTheAdviceKeepsOtherFlags(t *testing.T) {
 	s := serve(t, Evidence{})
 	p := s.planned("memory", "256m", "flags", `java -Xmx232m "-Dname=a b" -XX:HeapDumpPath=/dumps -XX:+UseG1GC -jar a.jar`)
 	args := sizing.Fields(p.Advised)
-	kept := []string{"-Dname=a b", "-XX:HeapDumpPath=/dumps", "-XX:+UseG1GC", "-jar", "a.jar"}
-	if !slices.Equal(args[len(args)-len(kept):], kept) || slices.Contains(args, "-Xmx232m") {
+	kept := []string{"-Dname=a b", "-XX:HeapDumpPath=/dumps", "-XX:+UseG1GC"}
+	if !slices.Equal(args[1:4], kept) || !strings.HasSuffix(p.Advised, "m -jar a.jar") || slices.Contains(args, "-Xmx232m") {
 		t.Errorf("it advises %s", p.Advised)
 	}
 	// The lab's own flags are written out too.

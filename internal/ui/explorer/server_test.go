@@ -54,26 +54,34 @@ func TestWrongQuestionsGetAMessage(t *testing.T) {
 	s := serve(t, evidenceOf(t, shop(t, "shop.Cart", "worker", 10)))
 	list := s.explorer.Judgement.WithDump().Dump.Holders[0].AccumulationPoint().Address.String()
 	for question, message := range map[string]string{
-		"object":                           `"at" is missing`,
-		"object?at=cart":                   "not an address",
-		"paths?at=0x3":                     "no object at 0x3",
-		"class?at=" + list:                 "is not a class",
-		"elements?at=" + list:              "is not an array",
-		"members?at=0x0":                   "is not a collection",
-		"top?from=-1":                      "use a whole number",
-		"top?from=99999999999999999999":    "use a whole number",
-		"thread?n=1":                       "no thread number 1",
-		"histogram?by=colour":              "class, package or loader",
-		"query?sql=SELECT+*+FROM+absent":   "no such table",
-		"plan?jdk=3&cpus=1&memory=1g":      "choose a JDK from",
-		"plan?jdk=17&cpus=0&memory=1g":     "CPUs",
-		"workload?program=../scenarios.go": "no scenario",
-		"simulation?jdk=17&cpus=1&memory=1g&workload=version:+1%0Aactivities:+3": "line 2",
-		"step?n=1": "choose its file",
+		"object":                         `"at" is missing`,
+		"object?at=cart":                 "not an address",
+		"paths?at=0x3":                   "no object at 0x3",
+		"class?at=" + list:               "is not a class",
+		"elements?at=" + list:            "is not an array",
+		"members?at=0x0":                 "is not a collection",
+		"top?from=-1":                    "use a whole number",
+		"top?from=99999999999999999999":  "use a whole number",
+		"thread?n=1":                     "no thread number 1",
+		"histogram?by=colour":            "class, package or loader",
+		"query?sql=SELECT+*+FROM+absent": "no such table",
+		"step?n=1":                       "choose its file",
 	} {
 		if response, body := s.fetch(s.request("GET", "api/"+question, "")); response.StatusCode != http.StatusUnprocessableEntity || !strings.Contains(body, message) {
 			t.Errorf("%s: %s: %s", question, response.Status, body)
 		}
+	}
+	for settings, message := range map[string]string{
+		"jdk=3":                               "JDK: write a version from 6 to 99",
+		"cpus=0":                              "CPUs",
+		"workload=version:+1%0Aactivities:+3": "line 2",
+	} {
+		if got := decode[tried](t, s.get(key("trial?"+settings))).Problem; got == nil || !strings.Contains(got.Message, message) {
+			t.Errorf("%s: %+v", settings, got)
+		}
+	}
+	if got := decode[model](t, s.get("model?program=../scenarios.go")).Program.Name; got != ofIncident {
+		t.Errorf("an unknown program is taken for %q", got)
 	}
 	if past := decode[inspect.Members](t, s.get(keyOf("members", "at", list, "from", "2000000000"))); len(past.Members) > 0 || past.Total != 10 {
 		t.Errorf("past the end are %+v", past)
