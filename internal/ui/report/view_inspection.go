@@ -67,7 +67,9 @@ func blocksOf(object member, title string) []Block {
 		case !inner[0].isNested():
 			plain = append(plain, fact(m.label(), each(inner, member.text)...))
 		case !slices.ContainsFunc(inner, member.hasParts):
-			sections = append(sections, Heading(section), tableOf(inner))
+			if table := tableOf(inner); len(table.Columns) > 0 {
+				sections = append(sections, Heading(section), table)
+			}
 		default:
 			for i, item := range inner {
 				sections = append(sections, blocksOf(item, numbered(section, i, len(inner)))...)
@@ -105,6 +107,7 @@ func tableOf(objects []member) (table Table) {
 			}
 		}
 	}
+	table.Names = min(table.Names, len(table.Columns)-1) // the last is text in any case
 	for _, row := range rows {
 		table.add(each(table.Columns, func(column string) string { return row[column] })...)
 	}

@@ -29,3 +29,15 @@ func TestFactsAreInWordsAndUnits(t *testing.T) {
 		}
 	}
 }
+
+func TestListsOfAnyShapeAreWrittenInEveryFormat(t *testing.T) {
+	type object = map[string]any
+	facts := object{"pools": []any{object{"name": "worker-N"}}, "blanks": []any{object{}}, "none": []any{}, "unset": nil}
+	for _, format := range []Format{Text, Markdown, HTML} {
+		var out strings.Builder
+		err := Inspection([]evidence.Part{{Path: "a", Kind: "threads", Facts: facts}}).Write(&out, format, Style{})
+		if err != nil || !strings.Contains(out.String(), "worker") || strings.Contains(out.String(), "Blanks") {
+			t.Errorf("format %d: %v in\n%s", format, err, &out)
+		}
+	}
+}
