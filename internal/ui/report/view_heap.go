@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"whyoom/internal/base/humanize"
 	"whyoom/internal/heap/inspect"
@@ -104,7 +105,10 @@ func Histogram(h inspect.Histogram) Page {
 	return withRest(Page{Title: title, Blocks: []Block{table}}, len(table.Rows), h.Total)
 }
 
-func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+func capitalised(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
+}
 
 // Dominators is the view of one level of the dominator tree.
 func Dominators(d inspect.Dominators) Page {

@@ -32,7 +32,7 @@ func TestFactsAreInWordsAndUnits(t *testing.T) {
 
 func TestListsOfAnyShapeAreWrittenInEveryFormat(t *testing.T) {
 	type object = map[string]any
-	facts := object{"pools": []any{object{"name": "worker-N"}}, "blanks": []any{object{}}, "none": []any{}, "unset": nil}
+	facts := object{"pools": []any{object{"name": "worker-N"}}, "blanks": []any{object{}}, "none": []any{}, "unset": nil, "": 1}
 	for _, format := range []Format{Text, Markdown, HTML} {
 		var out strings.Builder
 		err := Inspection([]evidence.Part{{Path: "a", Kind: "threads", Facts: facts}}).Write(&out, format, Style{})
